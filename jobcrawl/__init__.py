@@ -1,0 +1,1 @@
+"""Collects public job postings into ClickHouse and turns them into answers."""

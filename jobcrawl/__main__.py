@@ -1,0 +1,3 @@
+from jobcrawl.cli import main
+
+main()

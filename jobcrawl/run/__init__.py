@@ -1,0 +1,1 @@
+"""One process's part in a run: what the scheduler, the middlewares and the pipelines share."""
