@@ -1,0 +1,1 @@
+"""Turn stored postings into answers."""
