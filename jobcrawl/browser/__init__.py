@@ -1,0 +1,1 @@
+"""Sends a spider's requests from a tab of the person's own browser, over the plain DevTools protocol."""
