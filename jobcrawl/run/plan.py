@@ -47,4 +47,6 @@ class Manners:
     transport: Literal["http", "browser"] = "http"
     browser_page: str = ""  # the page from whose tab the browser sends requests
     sign_in_page: str = ""  # set where results need a sign-in
+    sign_in_cookie: str = ""  # the cookie that signing in sets
+    cookie_headers: dict[str, str] = field(default_factory=dict)  # header: the cookie the page copies into it
     is_board: bool = True  # False: JOBCRAWL_BASE_URL does not apply, and each host has its own pace
