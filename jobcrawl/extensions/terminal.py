@@ -1,0 +1,39 @@
+"""A line at the foot of the terminal that stays put while logs and messages scroll above it."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+from scrapy.utils.log import get_scrapy_root_handler
+
+from jobcrawl.alerts.redact import redact
+
+
+@contextmanager
+def live_line() -> Iterator[Callable[[str, str], None]]:
+    """Yields a function that shows the figures and what is being waited for."""
+    spinner = Spinner("dots")
+    console = Console(stderr=True, soft_wrap=False)
+    live = Live(spinner, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+
+    def update(figures: str, waiting_for: str) -> None:
+        waiting = f"\n  waiting for {redact(waiting_for)}" if waiting_for else ""
+        spinner.update(text=Text.assemble(figures, (waiting, "yellow")))
+        live.refresh()
+
+    with live, ExitStack() as undo:
+        log = get_scrapy_root_handler()
+        if type(log) is logging.StreamHandler and console.is_interactive:
+            # rich has replaced sys.stderr with a stream that prints above the line.
+            undo.callback(log.setStream, log.setStream(sys.stderr))
+            log.addFilter(_says_more_than_the_line)
+        yield update
+
+
+def _says_more_than_the_line(record: logging.LogRecord) -> bool:
+    return not hasattr(record, "is_status")
