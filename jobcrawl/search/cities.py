@@ -141,6 +141,22 @@ def find_city(text: str) -> City:
     raise BadInput(f"There is no city called {shown}.", _suggestion(text))
 
 
+def search_cities(text: str) -> list[City]:
+    """The cities that `text` names, in whole or in part, or by their province or one of their districts."""
+    name, named, province = fold(text), cities_named(text), province_named(text)
+    found = [
+        city
+        for city in (NATIONWIDE, *_CITIES)
+        if city in named
+        or city.name in districts_named(name)
+        or (province and city.province == province)
+        or any(name in spelling for spelling in (city.name, city.pinyin, *city.aliases))
+    ]
+    if not found:
+        raise BadInput(f"No city matches {text[:40]!r}.", _suggestion(text))
+    return sorted(found, key=lambda city: city not in named)
+
+
 def _suggestion(text: str) -> str:
     from rapidfuzz import fuzz, process  # only a mistake pays for the import
 
@@ -148,7 +164,9 @@ def _suggestion(text: str) -> str:
     if len(words) > 1 and all(words):
         return f"Put commas between cities: {','.join(found[0].name for found in words)}"
     index = _cities_by_spelling()
-    # 洲 for 州 is the commonest slip, and half of a two-character name is otherwise little to go on.
-    name = fold(text[:200]).replace("洲", "州").removesuffix("市")
-    nearest = process.extractOne(name, list(index), scorer=fuzz.ratio, score_cutoff=50)
+    name = fold(text[:200]).removesuffix("市")
+    # 洲 and 州 are the commonest slip, and half of a two-character name is otherwise little to go on.
+    nearest = process.extractOne(
+        name, list(index), scorer=fuzz.ratio, processor=lambda s: s.replace("洲", "州"), score_cutoff=50
+    )
     return f"Did you mean {index[nearest[0]][0].name}? {_HOW_TO_LIST}" if nearest else _HOW_TO_LIST
