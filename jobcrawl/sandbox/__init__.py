@@ -1,0 +1,1 @@
+"""A local imitation of the three boards, with made-up postings."""
