@@ -51,7 +51,7 @@ class Inventor:
             employer=employer,
             company=self.company(board, employer),
             city=city,
-            district=districts_of(city).draw(random) if random.random() >= rates.no_district else "",
+            district=self.district(board, city),
             publishing_city=city,
             **self.pay(board, role, city, experience, education),
             experience="在校/应届" if experience == INTERN else experience,
@@ -97,11 +97,15 @@ class Inventor:
             other = self.random.choice([city for city in cities if city != posting.city])
             if chance < 0.045:
                 return replace(posting, publishing_city=other)
-            return replace(posting, city=other, district="")
+            return replace(posting, city=other, district=self.district("51job", other))
         if chance > 0.95 and posting.salary_period == "month":
             low, high = (round(pay * 12, -4) for pay in (posting.salary_min, posting.salary_max))
             return replace(posting, salary_min=low, salary_max=high, salary_period="year", salary_months=12)
         return posting
+
+    def district(self, board: str, city: str) -> str:
+        is_given = self.random.random() >= RATES[board].no_district
+        return districts_of(city).draw(self.random) if is_given else ""
 
     def employer(self, board: str, city: str) -> Employer:
         random = self.random
@@ -125,7 +129,7 @@ class Inventor:
     def company(self, board: str, employer: Employer) -> str:
         if board != "boss":
             return employer.legal_name
-        if self.random.random() < 0.02:
+        if self.random.random() < 0.012:
             return f"某大型{employer.industries[0].boss[1]}公司"
         name = employer.brand if employer.number % 8 else employer.legal_name
         return name if len(name) <= BOSS_NAME_LENGTH else f"{name[:BOSS_NAME_LENGTH]}..."

@@ -34,7 +34,7 @@ TERMS = {"full_time": ("全职", "01"), "campus": ("全职", "01"), "part_time":
 # fmt: on
 
 FILTERS: dict[str, Filter] = {
-    "jobArea": lambda posting, code: code in _areas(posting.city, posting.district, posting.publishing_city),
+    "jobArea": lambda posting, code: code in _areas(posting),
     "function": lambda posting, code: code == posting.role.function,
     "companyType": lambda posting, code: code == COMPANY_TYPES.get(_company_type(posting)),
     "degree": lambda posting, code: code == DEGREES[posting.education][0],
@@ -159,11 +159,10 @@ def _province_code(city: str) -> str:
     return (codes or {}).get("51job") or place_codes("51job", city)[0]
 
 
-@cache
-def _areas(city: str, district: str, publishing_city: str) -> set[str]:
-    return {
-        *place_codes("51job", city, district),
-        place_codes("51job", publishing_city)[0],
-        _province_code(city),
-        _province_code(publishing_city),
-    }
+def _areas(posting: Posting) -> tuple[str, ...]:
+    return (
+        *place_codes("51job", posting.city, posting.district),
+        place_codes("51job", posting.publishing_city)[0],
+        _province_code(posting.city),
+        _province_code(posting.publishing_city),
+    )

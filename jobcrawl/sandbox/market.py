@@ -95,7 +95,7 @@ class Market:
     def edit(self, posting: Posting, **fields: Any) -> Posting:
         """Sets fields and re-dates it. By default its pay rises or, if it has none, its title changes."""
         current = self._listed[posting.board][posting.job_id]
-        return self._put(replace(current, **{"refreshed_at": self.now} | (fields or _some_edit(current))))
+        return self._put(replace(replace(current, refreshed_at=self.now), **(fields or _some_edit(current))))
 
     def redate(self, posting: Posting, at: datetime | None = None) -> Posting:
         return self.edit(posting, refreshed_at=at or self.now)

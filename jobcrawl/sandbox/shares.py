@@ -3,6 +3,7 @@
 Experience, education and stage are named in BOSS's words; each imitation translates them.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
@@ -21,7 +22,7 @@ class Shares(Generic[Value]):
         return random.choices(self.values, cum_weights=self.totals)[0]
 
 
-def by_board(rows: dict[Value, tuple[float, float, float]]) -> dict[str, Shares[Value]]:
+def by_board(rows: Mapping[Value, tuple[float, float, float]]) -> dict[str, Shares[Value]]:
     return {
         board: Shares({value: row[column] for value, row in rows.items()})
         for column, board in enumerate(BOARDS)
@@ -110,9 +111,9 @@ class Rates:
 
 
 RATES = {
-    "boss": Rates(no_district=0.04, no_size=0, no_stage=0.15, no_pay=0, agency=0.03),
+    "boss": Rates(no_district=0.04, no_size=0, no_stage=0.15, no_pay=0, agency=0.004),
     "51job": Rates(no_district=0.19, no_size=0.086, no_stage=0.001, no_pay=0.005, agency=0),
-    "zhilian": Rates(no_district=0.06, no_size=0.006, no_stage=0.055, no_pay=0.034, agency=0.05),
+    "zhilian": Rates(no_district=0.01, no_size=0.006, no_stage=0.055, no_pay=0.034, agency=0.23),
 }
 # Each district has this much of the one before it: the first then holds 30%, as in Hangzhou and Shenzhen.
 DISTRICT_DECAY = 0.7
