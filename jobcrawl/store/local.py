@@ -1,0 +1,124 @@
+"""An open chdb database."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import orjson
+
+from jobcrawl.store.engine import QUERY_LIMITS, Result, explained
+
+_FORMAT = "JSONCompactEachRowWithNamesAndTypes"
+
+_SETTINGS = QUERY_LIMITS | {
+    "date_time_output_format": "iso",
+    "output_format_json_quote_64bit_integers": 0,
+    "output_format_json_named_tuples_as_objects": 0,
+    "output_format_json_validate_utf8": 1,
+    "input_format_parallel_parsing": 0,
+    "output_format_parallel_formatting": 0,
+}
+
+# Spooled batches are deleted once inserted, so parts are synced. The stock clean-up waits for minutes,
+# which most commands do not last.
+_TABLE_SETTINGS = {
+    "fsync_after_insert": 1,
+    "fsync_part_directory": 1,
+    "min_rows_to_fsync_after_merge": 1,
+    "old_parts_lifetime": 0,
+    "cleanup_delay_period": 1,
+    "max_cleanup_delay_period": 1,
+    "cleanup_delay_period_random_add": 0,
+}
+
+
+def _elements(settings: dict[str, Any]) -> str:
+    return "".join(f"<{name}>{value}</{name}>" for name, value in settings.items())
+
+
+_CONFIG = f"""<clickhouse>
+<timezone>Asia/Shanghai</timezone>
+<merge_tree>{_elements(_TABLE_SETTINGS)}</merge_tree>
+</clickhouse>"""
+
+
+def _import_chdb() -> ModuleType:
+    """chdb imports pyarrow and numpy if it can, which doubles its start-up for formats that are not used."""
+    hidden = {} if "pyarrow" in sys.modules else {"pyarrow": None}
+    sys.modules.update(hidden)  # type: ignore[arg-type]
+    try:
+        import chdb
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+    return chdb
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise explained(error) from None
+
+
+class LocalDatabase:
+    def __init__(self, folder: Path) -> None:
+        self._chdb = _import_chdb()
+        config = folder / "chdb.xml"
+        config.write_text(_CONFIG, encoding="utf-8")
+        self._address = f"{folder / 'chdb'}?config-file={config}"
+        with _explaining():
+            self._connection = self._connect()
+
+    def _connect(self) -> Any:
+        connection = self._chdb.connect(self._address)
+        settings = ", ".join(f"{name} = {value!r}" for name, value in _SETTINGS.items())
+        connection.query(f"CREATE DATABASE IF NOT EXISTS jobcrawl; USE jobcrawl; SET {settings}")
+        return connection
+
+    def forget_temporary_tables(self) -> None:
+        with _explaining(), closing(self._connection):
+            self._connection = self._connect()
+
+    def insert(self, target: str, pieces: list[bytes]) -> None:
+        with (
+            _explaining(),
+            self._connection.send_insert(f"INSERT INTO {target}", "JSONCompactEachRow") as rows,
+        ):
+            for piece in pieces:
+                rows.append(piece)
+                rows.append(b"\n")
+            rows.finish()
+
+    def select(self, sql: str) -> Result:
+        with _explaining():
+            return _result([self._connection.query(sql, _FORMAT)])
+
+    @contextmanager
+    def stream(self, sql: str, read_only: bool) -> Iterator[Result]:
+        with _explaining():
+            # Read-only mode cannot be left again, so it gets a connection of its own.
+            connection = self._connect() if read_only else self._connection
+            try:
+                if read_only:
+                    connection.query("SET readonly = 1")
+                if sql.lstrip("( \n").upper().startswith(("SELECT", "WITH")):
+                    with connection.send_query(sql, _FORMAT) as chunks:
+                        yield _result(chunks)
+                else:
+                    yield _result([connection.query(sql, _FORMAT)])
+            finally:
+                if read_only:
+                    connection.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def _result(chunks: Iterable[Any]) -> Result:
+    rows = (orjson.loads(line) for chunk in chunks for line in chunk.bytes().splitlines())
+    return Result(next(rows, []), next(rows, []), rows)
