@@ -152,7 +152,7 @@ class Boss(Imitation):
         script = f"_PAGE = {{token: '{SECRET}-0|page'}}; document.cookie = '__zp_stoken__={token}; path=/'"
         response = html("BOSS直聘", f'<div id="app"></div><script>{script}</script>')
         if request.cookies.get("wt2") in self._sessions:
-            response.set_cookie("bst", self.secret())
+            response.set_cookie("bst", f"{request.cookies['wt2']}-bst")
         return response
 
     def security_page(self, request: web.Request, params: Params) -> web.Response:
