@@ -4,10 +4,12 @@ import argparse
 import os
 import sys
 from abc import abstractmethod
+from typing import Any
 
 from scrapy.cmdline import execute
 from scrapy.commands import ScrapyCommand
 from scrapy.settings import Settings
+from scrapy.spiderloader import get_spider_loader
 
 from jobcrawl.errors import BadInput, JobcrawlError
 
@@ -38,6 +40,13 @@ class JobcrawlCommand(ScrapyCommand):
         except BrokenPipeError:
             # The reader, such as `head`, has seen enough; Python would complain when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def spider_class(settings: Settings, name: str) -> Any:
+    loader = get_spider_loader(settings)
+    if name.lower() not in loader.list():
+        raise BadInput(f"There is no spider {name!r}.", f"Choose from {', '.join(sorted(loader.list()))}.")
+    return loader.load(name.lower())
 
 
 def main() -> None:

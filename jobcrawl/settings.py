@@ -36,13 +36,14 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
-CONCURRENT_REQUESTS = 1
+CONCURRENT_REQUESTS_PER_DOMAIN = 1
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_MAXSIZE = 32 * 1024 * 1024
 WARN_ON_GENERATOR_RETURN_VALUE = False
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "jobcrawl.extensions.logs.DiscreetLogFormatter"
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "jobcrawl.pipelines.feed.SpreadsheetCsvExporter"}
 
 SCHEDULER = "jobcrawl.scheduler.leased.LeasedScheduler"
 
@@ -73,11 +74,13 @@ ITEM_PIPELINES = {
     "jobcrawl.pipelines.feed.FeedPipeline": 900,
 }
 
+# Add-ons are loaded before Scrapy logs its first line.
+ADDONS = {"jobcrawl.extensions.logs.LogFile": 0}
+
 EXTENSIONS = {
     # It pickles into JOBDIR.
     "scrapy.extensions.spiderstate.SpiderState": None,
     "scrapy.extensions.logstats.LogStats": None,
-    "jobcrawl.extensions.logs.LogFile": 10,
     "jobcrawl.extensions.progress.Progress": 20,
     "jobcrawl.extensions.alerts.Alerts": 30,
 }

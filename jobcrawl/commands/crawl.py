@@ -1,0 +1,85 @@
+import argparse
+import gc
+import signal
+import sys
+from typing import Any
+
+from scrapy.commands import BaseRunSpiderCommand
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import UsageError
+from scrapy.utils.log import configure_logging
+
+from jobcrawl.cli import JobcrawlCommand, spider_class
+from jobcrawl.errors import Interrupted
+from jobcrawl.items import FINISHED, Outcome
+
+
+class Command(JobcrawlCommand, BaseRunSpiderCommand):
+    """Collect postings from boss, 51job, zhilian or an employer's site
+
+    For example: crawl 51job -a keyword=python -a city=北京,上海. The same command resumes an unfinished run.
+    With REDIS_URL set and no arguments, it waits for searches pushed to Redis.
+    """
+
+    requires_project = True
+
+    def syntax(self) -> str:
+        return "[options] <spider> -a NAME=VALUE ..."
+
+    def perform(self, args: list[str], opts: argparse.Namespace) -> None:
+        from jobcrawl.run.consent import require_consent
+
+        if len(args) != 1:
+            raise UsageError("Name one spider, and give each of its arguments as -a NAME=VALUE.")
+        spider = spider_class(self.settings, args[0])
+        arguments = {name: value for name, value in opts.spargs.items() if name != "_job"}  # scrapyd's own
+        is_waiting = self.settings["REDIS_URL"] and not arguments
+        if not is_waiting:
+            spider.read_arguments(dict(arguments))
+        # Asked here, while Ctrl-C still ends the question.
+        require_consent(self.settings, spider.name, spider.manners.notice)
+        if is_waiting:
+            self.serve(spider)
+        else:
+            self.crawl(spider, arguments)
+
+    def serve(self, spider: Any) -> None:
+        from jobcrawl.checkpoint.pushed import PushedSearches
+        from jobcrawl.checkpoint.redis import Withdrawn
+
+        configure_logging(self.settings)
+        searches = PushedSearches(self.settings, spider.name)
+        for text, arguments in searches.wait(spider.read_arguments):
+            self.settings.set("PUSHED_SEARCH", text, priority="cmdline")
+            try:
+                outcome = self.crawl(spider, arguments)
+            except Withdrawn:
+                continue
+            if outcome == "failed":
+                searches.postpone(text)
+            if outcome not in FINISHED:
+                return
+            for feed in self.settings["FEEDS"].values():
+                feed["overwrite"] = False
+
+    def crawl(self, spider: Any, arguments: dict[str, str]) -> Outcome:
+        from jobcrawl.run.outcome import EXIT_CODES, summary
+
+        # Most of what a crawl allocates dies young; the default thresholds spend a seventh of its time looking.
+        gc.set_threshold(50_000, 20, 100)
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        process = AsyncCrawlerProcess(self.settings)
+        crawler = process.create_crawler(spider)
+        crawling = process.crawl(crawler, **arguments)
+        process.start()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if crawling.cancelled():
+            raise Interrupted("It was stopped by force.", "The same command resumes the run.")
+        crawling.result()
+        run = crawler.spider.run  # type: ignore[union-attr]
+        if run.result is None:
+            raise run.halt.problem
+        print(summary(run.result), file=sys.stderr)
+        self.exitcode = EXIT_CODES[run.result.outcome]
+        return run.result.outcome

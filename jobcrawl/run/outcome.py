@@ -1,0 +1,45 @@
+"""How a run ended, for a program and for a person."""
+
+from jobcrawl.checkpoint.contract import Depth
+from jobcrawl.items import FINISHED, GAPS, Outcome, RunRecord
+
+EXIT_CODES: dict[Outcome, int] = {
+    "complete": 0,
+    "partial": 0,
+    "out_of_budget": 0,
+    "failed": 1,
+    "refused": 3,
+    "suspect": 4,
+    "interrupted": 130,
+}
+
+
+def judge(depth: Depth) -> tuple[Outcome, str, str]:
+    """The outcome, cause and remedy of a run whose queue is empty."""
+    if depth.dead:
+        cause = f"{depth.dead} of its requests kept failing: {depth.last_failure}"
+        return "failed", cause, "Run the same command again to retry them."
+    if gaps := [f"{depth.counts[name]:,} {words}" for name, words in GAPS.items() if depth.counts.get(name)]:
+        remedy = "Some postings may be missing, so none was closed. A narrower search hides fewer."
+        return "partial", "; ".join(gaps) + ".", remedy
+    return "complete", "", ""
+
+
+def summary(record: RunRecord) -> str:
+    asked = " ".join(f"{name}={value}" for name, value in record.arguments.items())
+    new = "the search's baseline" if record.is_baseline else f"{record.new_postings:,} new"
+    closed = f", {record.closed_postings:,} closed" if record.closed_postings else ""
+    lines = [
+        f"{record.board} {asked}: {record.outcome}",
+        f"{record.postings:,} postings ({new}{closed}) from {record.requests:,} requests",
+    ]
+    if pages := record.counts.get("pages"):
+        lines.append(f"{pages:,} pages")
+    if skipped := record.counts.get("requests_skipped"):
+        lines.append(
+            f"{skipped:,} requests for details were turned down; their postings are kept without them"
+        )
+    lines += filter(None, [record.cause, record.remedy])
+    if record.outcome not in FINISHED:
+        lines.append("What was fetched is stored, and the same command resumes the run.")
+    return "\n  ".join(lines)

@@ -1,0 +1,1 @@
+"""What all workers share: pace, budgets, pauses, proxy health and cookies."""

@@ -1,0 +1,1 @@
+"""Plain HTTP, proxies, and where requests are really sent."""
