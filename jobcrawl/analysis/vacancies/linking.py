@@ -1,0 +1,77 @@
+"""Links what is new or changed in the store, a bounded lot at a time. Any step may be repeated or raced."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+
+from jobcrawl.analysis.vacancies import blocking
+from jobcrawl.analysis.vacancies.blocking import Block, Ref
+from jobcrawl.analysis.vacancies.grouping import Vacancies
+from jobcrawl.analysis.vacancies.matching import Advert
+from jobcrawl.history.lookups import unlinked
+from jobcrawl.store.connect import Store
+
+LOT = 20_000  # postings held at once
+
+_ADVERTS = f"""
+SELECT {", ".join(field.name for field in fields(Advert))} FROM jobs
+WHERE board = %(board)s AND job_id IN %(job_ids)s"""
+
+
+def link_vacancies(store: Store) -> int:
+    """Returns how many postings got another `vacancy_id`."""
+    moved = 0
+    for board, job_ids in unlinked(store, LOT):
+        with store.session():
+            # Filing comes before looking, so of two workers at least one sees the other's postings.
+            blocking.index_lot(store, board, job_ids)
+            looked_at = time.time_ns()
+            for blocks in _portions(blocking.blocks_of_lot(store, board)):
+                moved += _link(store, blocks, looked_at)
+                looked_at += 1
+    return moved
+
+
+def _portions(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """Runs of blocks that name about LOT postings, with the blocks of one posting next to each other."""
+    portion: list[Block] = []
+    named: set[Ref] = set()
+    for block in sorted(blocks):
+        portion.append(block)
+        named.update(block.fresh, block.oldest)
+        if len(named) >= LOT:
+            yield portion
+            portion, named = [], set()
+    if portion:
+        yield portion
+
+
+def _link(store: Store, blocks: list[Block], looked_at: int) -> int:
+    adverts = _load(store, {ref for block in blocks for ref in block.fresh + block.oldest})
+    members = blocking.members_of(store, {advert.vacancy_id for advert in adverts.values()})
+    adverts |= _load(store, members - adverts.keys())
+    moves = Vacancies(adverts).regroup(blocks)
+    if moves:
+        blocking.index_members(store, moves)
+        # Dated by the look and not by the write, so that the worker who saw more prevails over a slower one.
+        link = {"kind": "linked", "at": looked_at}
+        store.insert(
+            "sightings",
+            [
+                link | {"board": ref.board, "job_id": ref.job_id, "vacancy_id": to}
+                for ref, to in moves.items()
+            ],
+        )
+    return len(moves)
+
+
+def _load(store: Store, refs: set[Ref]) -> dict[Ref, Advert]:
+    by_board: dict[str, dict[str, Ref]] = defaultdict(dict)
+    for ref in refs:
+        by_board[ref.board][ref.job_id] = ref
+    return {
+        by_id[row["job_id"]]: Advert(**row)
+        for board, by_id in by_board.items()
+        for row in store.query(_ADVERTS, {"board": board, "job_ids": tuple(by_id)})
+    }
