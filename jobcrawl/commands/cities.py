@@ -4,10 +4,7 @@ from jobcrawl.cli import JobcrawlCommand
 
 
 class Command(JobcrawlCommand):
-    """List the cities that can be searched, or find one
-
-    TEXT is part of a city's name or pinyin, a province or a district.
-    """
+    """List the cities that can be searched, or find them by name, pinyin, province or district"""
 
     def syntax(self) -> str:
         return "[TEXT]"

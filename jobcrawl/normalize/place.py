@@ -14,9 +14,11 @@ _LOOKS_LIKE_DISTRICT = re.compile(r"[一-鿿]{1,12}(?:[区县市镇旗]|街道)"
 @memoized
 def parse_place(text: str) -> tuple[str, str]:
     """City and district. A province alone names no city; a place outside the table is kept as written."""
-    parts = [part for piece in _SEPARATOR.split(text[:200]) if (part := piece.strip())]
+    parts = [part for piece in _SEPARATOR.split(text[:100]) if (part := piece.strip())]
     while parts and _is_wider_than_a_city(parts[0]):
         del parts[0]
+    if len(parts) > 1 and (inner := _city(parts[1])) and inner.province == parts[0] != inner.name:
+        del parts[0]  # in 吉林·长春 it is the province
     if not parts:
         return "", ""
     first, second = [*parts, ""][:2]
@@ -46,14 +48,13 @@ def _prefixes(text: str) -> list[str]:
 def _locate(city: City, rest: str) -> tuple[str, str]:
     if city.within:
         return city.within, districts_named(city.name).get(city.within, city.name)
-    for text in (rest, rest.removeprefix(city.name).removeprefix("市")):
+    # The city may be repeated (上海上海杨浦区), or share its 市 with the district (青岛市北区).
+    for text in (rest, rest.removeprefix(city.name).removeprefix("市"), f"市{rest}"):
         for name in _prefixes(text):
             district = districts_named(name).get(city.name)
             # Within an address only a full name counts: 中山路 is not in 中山区.
             if district and name in (text, district):
                 return city.name, district
-    if (inner := _city(rest)) and city.province == inner.province and inner != city:
-        return _locate(inner, "")  # 吉林·长春, where 吉林 is the province
     return city.name, rest if _LOOKS_LIKE_DISTRICT.fullmatch(rest) and _city(rest) != city else ""
 
 
@@ -64,7 +65,7 @@ def _read_address(text: str) -> tuple[str, str] | None:
     for name in _prefixes(text):
         rest = text.removeprefix(name)
         if _is_wider_than_a_city(name):
-            return _read_address(rest)
+            return parse_place(rest)
         if city := _city(name):
             return _locate(city, rest)
     return None

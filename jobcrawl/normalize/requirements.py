@@ -13,7 +13,8 @@ _SPAN = re.compile(
     r"(?<![0-9.])([0-9]{1,3}(?:\.[0-9])?)(?:(?:年?[-~–—至到]|to)([0-9]{1,3}))?\+?(年|year|yr|个月|month)"
 )
 _AT_MOST = re.compile("以[下内]|少于|不满|lessthan|under|upto")
-_STUDENT = re.compile("应届|在校|天/周")
+_STUDENT = re.compile("应届|在校")
+_INTERN_SCHEDULE = "天/周"  # BOSS writes 4天/周 3个月 where experience goes
 _ANY_EXPERIENCE = re.compile("不限|无需|无.{0,2}经验|无要求|norequirement|noexperience")
 _MOST_YEARS = 60
 
@@ -47,7 +48,7 @@ _ASIDE = re.compile("(?:可以?|接受|接收|含|非|不[招要收]?|无|拒)(?
 _AGENCY_TITLE = re.compile(
     r"(?:代招|派遣|猎头职位)(?<![非不无]..)(?<!不是..)(?<!非劳务..)(?:制|岗位?|职位)?(?![一-鿿])"
 )
-_AGENCY_COMPANY = re.compile("猎头|劳务派遣|代招")
+_AGENCY_COMPANY = re.compile("猎头|劳务派遣|代招(?![标商])")
 
 
 def _plain(text: str) -> str:
@@ -61,8 +62,8 @@ def _first_found(patterns: dict[str, re.Pattern[str]], text: str) -> str:
 @memoized
 def parse_experience(text: str) -> Years:
     """Whole years. A single figure is a minimum, as on 51job; students and interns have (0, 0)."""
-    plain = _plain(text).translate(_NUMERALS)
-    if _STUDENT.search(plain):
+    plain = re.sub("十(?=[一二三四五六七八九])", "1", _plain(text)).translate(_NUMERALS)
+    if _INTERN_SCHEDULE in plain:
         return 0, 0
     if span := _SPAN.search(plain):
         per_year = 12 if span[3] in ("个月", "month") else 1
@@ -72,6 +73,8 @@ def parse_experience(text: str) -> Years:
         if span[2]:
             return int(low), ceil(high)
         return (0, ceil(high)) if _AT_MOST.search(plain) else (int(low), None)
+    if _STUDENT.search(plain):
+        return 0, 0
     return (0, None) if _ANY_EXPERIENCE.search(plain) else (None, None)
 
 
@@ -93,9 +96,9 @@ def _employment_in_title(title: str) -> str:
 
 
 def parse_employment(text: str, title: str = "", experience: str = "") -> str:
-    """Boards file many internships under 全职, so a title or BOSS's `4天/周 3个月` outranks that."""
+    """Boards file many internships under 全职, so a title or an intern's schedule outranks that."""
     stated, titled = _stated_employment(text), _employment_in_title(title)
-    if titled == "internship" or ("天/周" in experience and stated != "part_time"):
+    if titled == "internship" or (_INTERN_SCHEDULE in experience and stated != "part_time"):
         return "internship"
     return stated or titled
 

@@ -19,6 +19,7 @@ class Salary(NamedTuple):
 
 UNKNOWN = Salary()
 
+_LEAST_MONTHLY_PAY = 100  # 25-40元 is paid by the hour or the piece, and does not say which
 _WORKING_DAYS = 21.75
 _PER_MONTH = {
     "hour": _WORKING_DAYS * 8,
@@ -79,6 +80,8 @@ def parse_salary(text: str) -> Salary:
     if not (low or high) or (low and high and low > high):
         return UNKNOWN
     period, currency = _period_and_currency(match)
+    if period == "month" and currency == "CNY" and (high or low or 0) < _LEAST_MONTHLY_PAY:
+        period = ""
     months = int(match["months"]) if match["months"] else None
     factor = _PER_MONTH.get(period) if currency == "CNY" else None
     monthly = (round(amount * factor, 2) if amount and factor else None for amount in (low, high))
@@ -100,7 +103,8 @@ def _bounds(match: re.Match[str]) -> tuple[float | None, float | None]:
 def _period_and_currency(match: re.Match[str]) -> tuple[str, str]:
     period = match["period"] or match["period_after"] or match["period_before"]
     sign = match["currency_before"] or match["currency"]
-    currency = _CURRENCIES.get(sign, sign or "CNY")
-    # The boards leave out "a month". An employer's site, which gives a currency code, may mean anything.
+    # The boards leave out "yuan" and "a month". A site, which writes in English, may mean anything.
+    unstated = "" if period and period.isascii() else "CNY"
+    currency = _CURRENCIES.get(sign, sign or unstated)
     is_board_style = currency == "CNY" and sign != "CNY"
     return _PERIODS.get(period, "month" if is_board_style else ""), currency

@@ -20,7 +20,7 @@ Codes = dict[str, str]  # by board; a board that lacks the place is absent
 _PLAINLY_MEANT = {"suzhou": "苏州", "fuzhou": "福州"}
 _PROVINCE_SUFFIX = re.compile("(?:省|(?:壮族|回族|维吾尔)?自治区|sheng|province)$")
 _CITY_SUFFIX = re.compile("(?:市|地区|自治州|州|县|shi|city)$")
-_DISTRICT_SUFFIX = re.compile("(?<=..)(?:新区|街道|[区县市镇旗])$")
+_DISTRICT_SUFFIX = re.compile("(?<=..)(?:新区|回族区|街道|[区县市镇旗])$")
 _HOW_TO_LIST = "`jobcrawl cities` lists the cities."
 
 
@@ -150,7 +150,8 @@ def search_cities(text: str) -> list[City]:
         if city in named
         or city.name in districts_named(name)
         or (province and city.province == province)
-        or any(name in spelling for spelling in (city.name, city.pinyin, *city.aliases))
+        or name in city.name
+        or any(spelling.startswith(name) for spelling in (city.pinyin, *city.aliases))
     ]
     if not found:
         raise BadInput(f"No city matches {text[:40]!r}.", _suggestion(text))
