@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from threading import Thread
 from typing import Any
@@ -49,8 +49,8 @@ def _is_news(settings: BaseSettings, topic: str) -> bool:
     # With Redis away, this machine's own state remembers; with that away too, a repeat beats silence.
     on_this_machine = BaseSettings({"JOBCRAWL_HOME": settings["JOBCRAWL_HOME"], "REDIS_URL": ""})
     for place in (settings, on_this_machine):
-        with suppress(JobcrawlError, OSError):
-            return open_state(place).once(f"alert:{topic}", QUIET_SECONDS)
+        with suppress(JobcrawlError, OSError), closing(open_state(place)) as state:
+            return state.once(f"alert:{topic}", QUIET_SECONDS)
     return True
 
 

@@ -11,8 +11,8 @@ from typing import Any, Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatter
-from scrapy.settings import BaseSettings, default_settings
-from scrapy.utils.log import get_scrapy_root_handler
+from scrapy.settings import BaseSettings, Settings, default_settings
+from scrapy.utils.log import _get_handler, _uninstall_scrapy_root_handler, get_scrapy_root_handler
 from scrapy.utils.misc import load_object
 
 from jobcrawl.alerts.redact import RedactingFormatter
@@ -21,6 +21,7 @@ from jobcrawl.settings import home_of
 FILE_BYTES = 5_000_000
 FOLDER_BYTES = 200_000_000
 FOLDER_FILES = 1000
+CONSOLE = "console"
 BRIEF_FORMAT = "%(asctime)s %(levelname)s: %(message)s"
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,11 @@ logger = logging.getLogger(__name__)
 def level_of(settings: BaseSettings) -> int:
     """The full log's level: INFO, or less if the console shows more."""
     return min(logging.INFO, logging.NullHandler(settings["LOG_LEVEL"]).level)
+
+
+def find_console() -> logging.Handler | None:
+    """The handler for standard error, or for LOG_FILE."""
+    return next((handler for handler in logging.root.handlers if handler.name == CONSOLE), None)
 
 
 class DiscreetLogFormatter(LogFormatter):
@@ -66,9 +72,8 @@ class LogFile:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self.own_loggers = ("jobcrawl", crawler.spidercls.name)
-        logging.root.setLevel(level_of(settings))
-        if console := get_scrapy_root_handler():
-            self.prepare_console(console, settings)
+        if get_scrapy_root_handler():
+            self.take_over_console(settings)
         if settings.getbool("LOG_ENABLED"):
             try:
                 self.file = RotatingLog(home_of(settings) / "logs", crawler.spidercls.name)
@@ -84,7 +89,14 @@ class LogFile:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def prepare_console(self, console: logging.Handler, settings: BaseSettings) -> None:
+    def take_over_console(self, settings: Settings) -> None:
+        # Scrapy would replace its own handler once more, and has no public way to give it up.
+        _uninstall_scrapy_root_handler()
+        if earlier := find_console():
+            logging.root.removeHandler(earlier)
+            earlier.close()
+        console = _get_handler(settings)
+        console.name = CONSOLE
         formatter = load_object(settings["LOG_ROOT_FORMATTER"])(settings)
         is_level_chosen = (settings.getpriority("LOG_LEVEL") or 0) > (settings.getpriority("BOT_NAME") or 0)
         if not is_level_chosen and not settings["LOG_FILE"]:
@@ -92,6 +104,8 @@ class LogFile:
             if settings["LOG_FORMAT"] == default_settings.LOG_FORMAT:
                 formatter = logging.Formatter(BRIEF_FORMAT, settings["LOG_DATEFORMAT"])
         console.setFormatter(RedactingFormatter(formatter))
+        logging.root.addHandler(console)
+        logging.root.setLevel(level_of(settings))
 
     def concerns_a_person(self, record: logging.LogRecord) -> bool:
         return record.levelno >= logging.WARNING or record.name.partition(".")[0] in self.own_loggers

@@ -5,35 +5,36 @@ import logging
 import sys
 import time
 from contextlib import suppress
-from typing import Self
 
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from jobcrawl.errors import JobcrawlError
-from jobcrawl.history.lookups import known
-from jobcrawl.run.current import Run
+from jobcrawl.run.current import RunComponent
 from jobcrawl.run.signals import run_opened, run_stopped
+
+# This run's own sightings are left out, as it has stored them by the time they are looked up.
+SEEN_BEFORE = """
+SELECT uniqExact(job_id) AS postings FROM sightings
+WHERE board = %(board)s AND job_id IN %(ids)s AND run_id != %(run_id)s"""
+LOOK_UP_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
 
-class Progress:
+class Progress(RunComponent):
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         self.settings = crawler.settings
         self.stats = crawler.stats
         self.is_live = self.settings.getbool("LOG_ENABLED") and sys.stderr.isatty()
         self.status_lines = create_looping_call(self.log_status)
+        self.new: int | None = None  # counted only for a terminal, since it costs queries
         self.showing: asyncio.Task[None] | None = None
         crawler.signals.connect(self.opened, run_opened)
         crawler.signals.connect(self.stopped, run_stopped)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-    def opened(self, run: Run) -> None:
-        self.run = run
+    def opened(self) -> None:
         self.last_line = (time.monotonic(), 0)
         if interval := self.settings.getfloat("LOGSTATS_INTERVAL"):
             self.status_lines.start(interval, now=False)
@@ -47,12 +48,12 @@ class Progress:
             self.showing.cancel()
             await asyncio.wait([self.showing])
 
-    def figures(self, new: int | None = None) -> list[str]:
+    def figures(self) -> list[str]:
         gate, counts = self.run.gate, self.run.depth.counts
         postings = f"{self.stats.get_value('postings/seen', 0):,} postings"
         requests = f"{gate.sent:,} requests"
         figures = [
-            postings if new is None else f"{postings} ({new:,} new)",
+            postings if self.new is None else f"{postings} ({self.new:,} new)",
             f"{requests} ({gate.spent_today:,} of {gate.budget:,} today)" if gate.budget else requests,
         ]
         if planned := counts.get("slices_planned"):
@@ -84,22 +85,25 @@ class Progress:
     async def show(self) -> None:
         from jobcrawl.extensions.terminal import live_line
 
-        self.new = 0
         counting = asyncio.create_task(self.count_new())
         try:
             with live_line() as update:
                 while True:
-                    update(f"{self.run.board}: {' · '.join(self.figures(self.new))}", self.run.waiting_for)
+                    update(f"{self.run.board}: {' · '.join(self.figures())}", self.run.waiting_for)
                     await asyncio.sleep(0.2)
         finally:
             counting.cancel()
 
     async def count_new(self) -> None:
         run = self.run
-        run.recent_ids = []
+        if run.record.is_baseline:
+            return
+        self.new, run.recent_ids = 0, []
         with suppress(JobcrawlError):  # the run itself reports a store that is away
             while True:
-                await asyncio.sleep(3)
+                await asyncio.sleep(LOOK_UP_SECONDS)
                 job_ids, run.recent_ids = run.recent_ids, []
                 if job_ids:
-                    self.new += len(job_ids) - len(await run.in_store(known, run.board, job_ids))
+                    asked = {"board": run.board, "ids": set(job_ids), "run_id": run.record.run_id}
+                    [known] = await run.store_lane.call(run.store.query, SEEN_BEFORE, asked)
+                    self.new += len(job_ids) - known["postings"]

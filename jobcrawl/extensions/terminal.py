@@ -9,25 +9,25 @@ from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
-from scrapy.utils.log import get_scrapy_root_handler
 
 from jobcrawl.alerts.redact import redact
+from jobcrawl.extensions.logs import find_console
 
 
 @contextmanager
 def live_line() -> Iterator[Callable[[str, str], None]]:
     """Yields a function that shows the figures and what is being waited for."""
     spinner = Spinner("dots")
-    console = Console(stderr=True, soft_wrap=False)
+    console = Console(stderr=True)
     live = Live(spinner, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
 
     def update(figures: str, waiting_for: str) -> None:
-        waiting = f"\n  waiting for {redact(waiting_for)}" if waiting_for else ""
-        spinner.update(text=Text.assemble(figures, (waiting, "yellow")))
+        waiting = f"\n  waiting for {redact(waiting_for)}" if waiting_for else "\n  working"
+        spinner.update(text=Text.assemble(figures, (waiting, "dim")))
         live.refresh()
 
     with live, ExitStack() as undo:
-        log = get_scrapy_root_handler()
+        log = find_console()
         if type(log) is logging.StreamHandler and console.is_interactive:
             # rich has replaced sys.stderr with a stream that prints above the line.
             undo.callback(log.setStream, log.setStream(sys.stderr))
