@@ -11,14 +11,14 @@ from struct import pack, unpack
 from zlib import crc32
 
 from jobcrawl.items import Tally
-from jobcrawl.search import splitting
+from jobcrawl.search import samples, splitting
 from jobcrawl.search.filters import Filter
 from jobcrawl.search.rows import Listing, Row
 from jobcrawl.search.slices import Slice, Split
 from jobcrawl.search.window import Window
 
 STRAY_SHARE = 0.2  # ads and filler stay under it; the rows of an ignored filter do not
-MOP_UP_SHARE = 0.005
+PROOF_OF_FULL_RUN, PROOF_OF_REFRESH = 15, 50  # requests; a gap in a refresh makes the next one longer
 PAGES_BEFORE_PROJECTING = 3  # boards re-date in bursts, so the top of a refresh overstates its size
 
 
@@ -88,7 +88,7 @@ class Step:
         """How many rows are wanted of the slice, and whether that is more than paging it would bring."""
         listing, window = self.page.listing, self.page.window
         if not window:
-            guess = max(part.size, 1.5 * listing.count) if part.by else splitting.FIRST_GUESS * self.cap
+            guess = max(part.size, 1.25 * listing.count) if part.by else splitting.FIRST_GUESS * self.cap
             return guess if listing.count_is_floor else listing.count, listing.is_capped
         size = min(part.served - window.rows_too_old + window.rows_to_come, splitting.FIRST_GUESS * self.cap)
         if window.is_passed or not listing.is_capped:
@@ -99,24 +99,27 @@ class Step:
     def _as_parent(self, part: Slice, size: float) -> Slice:
         listing = self.page.listing
         count = 0 if self.page.window else listing.count
-        sample = splitting.inherited(part.split.parent, part.by, part.where[part.by]) if part.split else {}
+        sample = samples.inherited(part.split.parent, part.by, part.where[part.by]) if part.split else {}
         parent = replace(part, split=None, size=size, count=count, sample=sample, awaited=[])
         parent.is_exact = bool(count) and not listing.count_is_floor
         parent.shown = {part.by: part.awaited} if part.awaited else {}
-        return splitting.sampled(parent, self.page.rows, self.filters.values())
+        return samples.sampled(parent, self.page.rows, self.filters.values())
 
     def _split(self, parent: Slice) -> None:
-        filter = splitting.best_filter(parent, self.filters.values(), self.page_size, self.cap)
+        proof = 0 if parent.is_lossy else PROOF_OF_REFRESH if self.page.window else PROOF_OF_FULL_RUN
+        filter = splitting.best_filter(parent, self.filters.values(), self.page_size, self.cap, proof)
         if filter:
             self._ask_next(
-                Split(parent=parent, left=splitting.codes_in(parent, filter), turn=parent.turn), filter
+                Split(parent=parent, left=samples.codes_in(parent, filter), turn=parent.turn), filter
             )
         else:
             self._mop_up(parent, worth=1)
 
     def _ask_next(self, split: Split, filter: Filter) -> None:
         parent = split.parent
-        codes, size = splitting.next_codes(split, filter, self.cap)
+        sizes = splitting.sizes_left(split, filter)
+        codes = splitting.next_codes(parent, filter, sizes, self.cap)
+        size = sum(sizes[code] for code in codes)
         self.tally["slices_planned"] += 1
         part = Slice(
             keyword=parent.keyword,
@@ -124,21 +127,22 @@ class Step:
             where=parent.where | {filter.name: codes},
             size=size,
             trust=parent.trust,
+            is_lossy=parent.is_lossy or samples.misses_rows(parent, filter),
             by=filter.name,
             awaited=[code for code in codes if code in parent.shown[filter.name]],
             split=replace(split, left=[code for code in split.left if code not in codes]),
             turn=split.turn,
         )
         # The parts still to come wait for this one, so it is worth as much as the best of them.
-        rest = splitting.rows_left(part.split, filter) if filter.joins else 0
-        self.following.append(replace(part, worth=min((size + rest) / self.page_size, 1)))
+        part.worth = min(max(size, *sizes.values()) / self.page_size, 1)
+        self.following.append(part)
 
     def _go_on(self, part: Slice, split: Split, size: float) -> None:
         """Count this part, then ask for the next or judge the finished split."""
         filter = self.filters[part.by]
-        share = splitting.shares(split.parent, filter)
+        share = samples.shares(split.parent, filter)
         others = (other for other in self.filters.values() if other is not filter)
-        parent = splitting.sampled(replace(split.parent, trust=part.trust), self.page.rows, others)
+        parent = samples.sampled(replace(split.parent, trust=part.trust), self.page.rows, others)
         split = replace(
             split,
             parent=parent,
@@ -150,13 +154,13 @@ class Step:
         )
         if parent.is_exact and split.is_exact and split.counted == parent.count:
             return
-        missed = splitting.missed_share(parent, filter)
+        missed = samples.missed_share(parent, filter)
         if split.left:
             self._ask_next(split, filter)
-        elif split.counted < parent.count or missed > MOP_UP_SHARE or not filter.codes:
+        elif split.counted < parent.count or missed > splitting.MOP_UP_SHARE:
             self._mop_up(replace(parent, turn=split.turn), worth=missed)
         else:
-            self.tally["slices_capped"] += splitting.misses_rows(parent, filter)
+            self.tally["slices_capped"] += samples.misses_rows(parent, filter)
 
     def _mop_up(self, parent: Slice, worth: float) -> None:
         if parent.served >= self.cap or not parent.served:

@@ -27,10 +27,11 @@ class Slice:
     size: float = 0  # how many rows it is expected to hold; 0 for a whole search
 
     trust: dict[str, Trust] = field(default_factory=dict)  # how each filter was seen to behave
-    sample: dict[str, dict[str, float]] = field(default_factory=dict)  # rows by filter and code, "" for none
+    sample: dict[str, dict[str, int]] = field(default_factory=dict)  # rows by filter and code, "" for none
     shown: dict[str, list[str]] = field(default_factory=dict)  # codes that its own rows surely have
 
     by: str = ""  # the filter that cut it from its parent
+    is_lossy: bool = False  # that filter, or one before it, misses rows
     awaited: list[str] = field(default_factory=list)  # codes of `by` that its rows have yet to show
     split: "Split | None" = None  # the split that goes on once this slice's size is known
     mops_up: bool = False  # it could not be split without loss, so it is read to the cap

@@ -1,116 +1,102 @@
-"""The guesswork of a split: which filter to use, and which of its codes to ask for together.
+"""The guesswork of a split: which filter to use, and which of its codes to ask for together."""
 
-A bad guess costs requests, never postings.
-"""
-
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass
+from itertools import takewhile
 
 from jobcrawl.search.filters import Filter
-from jobcrawl.search.rows import Row
+from jobcrawl.search.samples import ALL, codes_in, missed_share, misses_rows, shares
 from jobcrawl.search.slices import Slice, Split
 
-UNSEEN_ROWS = 2.0  # are imagined in every sample, spread over all codes
-FILL = 0.8  # of the cap is aimed at, since a part that overflows costs more than one that is small
-FIRST_GUESS = 6  # caps in a search whose count is only a floor
-GUESS_WEIGHT = 0.1  # the share of a slice that must be counted to weigh as much as the guess
-LOSS_COST = 3  # a filter that misses rows is worth reading the slice this many times over to avoid
+FILL = 0.75  # of the cap is aimed at, since a part that overflows costs more than one that is small
+FIRST_GUESS = 10  # caps in a search whose count is only a floor
+GUESS_WEIGHT = 0.05  # the share of a slice that must be counted to weigh as much as that guess
+MOP_UP_SHARE = 0.008  # a split that misses more is followed by paging the slice itself
+LOSS_WEIGHT = 30  # to miss 1% of the rows is as bad as 30% more requests
+LOOK_AHEAD = 2
 
 
-def sampled(part: Slice, rows: list[Row], filters: Iterable[Filter]) -> Slice:
-    """The slice with these rows of its own added to what it knows."""
-    sample, shown = dict(part.sample), dict(part.shown)
-    for filter in filters:
-        codes = [filter.codes_of(row) or [""] for row in rows]
-        counts = Counter({"rows": len(rows)})
-        counts.update(code for own in codes for code in own)
-        counts.update(sample.get(filter.name, {}))
-        sample[filter.name] = dict(counts)
-        sure = {own[0] for own in codes if len(own) == 1} - {""}
-        shown[filter.name] = sorted(sure.union(shown.get(filter.name, ())))
-    return replace(part, sample=sample, shown=shown)
+@dataclass(frozen=True)
+class Option:
+    """A filter, as it would divide one slice."""
 
-
-def inherited(parent: Slice, by: str, codes: list[str]) -> dict[str, dict[str, float]]:
-    """The parent's sample, as a first guess at the part that has these codes."""
-    within = {code: count for code, count in parent.sample[by].items() if code in codes}
-    return parent.sample | {by: within | {"rows": sum(within.values())}}
-
-
-def codes_in(part: Slice, filter: Filter) -> list[str]:
-    """The filter's codes that the slice may hold."""
-    met = (code for code in part.sample.get(filter.name, ()) if code not in ("", "rows"))
-    return part.where.get(filter.name) or list(dict.fromkeys([*filter.all_codes, *met]))
-
-
-def shares(part: Slice, filter: Filter) -> dict[str, float]:
-    """Of the slice's rows, by code. They add up to more than 1 where codes overlap."""
-    counts, codes = part.sample[filter.name], codes_in(part, filter)
-    rows = counts["rows"] + UNSEEN_ROWS
-    return {code: (counts.get(code, 0) + UNSEEN_ROWS / len(codes)) / rows for code in codes}
-
-
-def missed_share(part: Slice, filter: Filter) -> float:
-    counts = part.sample[filter.name]
-    return 0 if filter.name in part.where else counts.get("", 0) / max(counts["rows"], 1)
-
-
-def misses_rows(part: Slice, filter: Filter) -> bool:
-    return filter.name not in part.where and (filter.misses_rows or missed_share(part, filter) > 0)
+    filter: Filter
+    shares: list[float]  # largest first
+    total: float
+    joins: bool
+    misses_rows: bool
+    missed: float
 
 
 def can_join(part: Slice, filter: Filter) -> bool:
     return filter.joins and part.trust.get(filter.name) != "singles"
 
 
-def best_filter(part: Slice, filters: Iterable[Filter], page_size: int, cap: int) -> Filter | None:
-    """The one that is expected to waste the fewest requests."""
-    pages = part.size / page_size
+def best_filter(
+    part: Slice, filters: Iterable[Filter], page_size: int, cap: int, proof: float
+) -> Filter | None:
+    """The one that begins the plan that wastes the fewest requests.
 
-    def waste(filter: Filter) -> float:
-        share = shares(part, filter).values()
-        sizes = [part.size * each for each in share]
-        large = [size for size in sizes if size > FILL * cap]
-        small = (sum(sizes) - sum(large)) / (FILL * cap) + 1 if can_join(part, filter) else len(sizes)
-        repeats = max(sum(share) - 1, 0) * pages
-        progress = 1 - min(max(share), 0.99)
-        loss = (LOSS_COST + 10 * missed_share(part, filter)) * pages + 30
-        return (small + len(large) + repeats) / progress**0.5 + loss * misses_rows(part, filter)
+    `proof` is how many requests it is worth to know that nothing was missed.
+    """
+
+    def waste(option: Option, others: list[Option], size: float, proof: float, depth: int) -> float:
+        pages = size / page_size
+        large = list(takewhile(lambda share: share * size > cap, option.shares))
+        small = (option.total - sum(large)) * size / (FILL * cap) + 1
+        # A part that fits wastes half of its last page, and one that does not its first.
+        cost = len(large) + (small / 2 if option.joins else len(option.shares) - len(large))
+        cost += max(option.total - 1, 0) * pages
+        if option.misses_rows:
+            # A small sample may hide misses; later splits will have a larger one.
+            doubt = 0 if depth else 1 / (part.sample[option.filter.name][ALL] + 1)
+            cost += proof + LOSS_WEIGHT * (option.missed / (depth + 1) + doubt) * pages
+            cost += (option.missed > MOP_UP_SHARE) * cap / page_size
+            proof = 0
+        if not large:
+            return cost
+        rest, largest = [other for other in others if other is not option], large[0] * size
+        copies = sum(large) / large[0]
+        plans = (
+            waste(other, rest, largest, proof / copies, depth + 1) for other in rest if depth < LOOK_AHEAD
+        )
+        return cost + copies * min(plans, default=proof / copies + largest / page_size)
 
     usable = (f for f in filters if part.trust.get(f.name) != "useless" and len(codes_in(part, f)) > 1)
-    return min(usable, key=waste, default=None)
+    options = [_option(part, filter) for filter in usable]
+    best = min(options, key=lambda option: waste(option, options, part.size, proof, 0), default=None)
+    return best.filter if best else None
 
 
-def parent_size(split: Split, share: dict[str, float]) -> float:
-    """The size of the whole, as far as it tells the size of the parts that are left."""
-    parent, left = split.parent, sum(share[code] for code in split.left)
+def _option(part: Slice, filter: Filter) -> Option:
+    share = sorted(shares(part, filter).values(), reverse=True)
+    joins = can_join(part, filter)
+    return Option(filter, share, sum(share), joins, misses_rows(part, filter), missed_share(part, filter))
+
+
+def sizes_left(split: Split, filter: Filter) -> dict[str, float]:
+    """The rows expected under each code that is still to be asked for, judging by the parts so far."""
+    parent, share = split.parent, shares(split.parent, filter)
     if parent.is_exact and split.is_exact:
-        return max(parent.count - split.counted, 0) / left
-    guess = (split.counted + GUESS_WEIGHT * parent.size) / (split.covered + GUESS_WEIGHT)
-    return max(guess, parent.count)
+        whole = max(parent.count - split.counted, 0) / sum(share[code] for code in split.left)
+    else:
+        whole = max(
+            (split.counted + GUESS_WEIGHT * parent.size) / (split.covered + GUESS_WEIGHT), parent.count
+        )
+    return {code: whole * share[code] for code in split.left}
 
 
-def rows_left(split: Split, filter: Filter) -> float:
-    share = shares(split.parent, filter)
-    return parent_size(split, share) * sum(share[code] for code in split.left) if split.left else 0
-
-
-def next_codes(split: Split, filter: Filter, cap: int) -> tuple[list[str], float]:
-    """The codes of the next part, and how many rows it should hold."""
-    parent = split.parent
-    share = shares(parent, filter)
-    size = parent_size(split, share)
-    rarest_first = sorted(split.left, key=share.__getitem__)
+def next_codes(parent: Slice, filter: Filter, sizes: dict[str, float], cap: int) -> list[str]:
+    """As many of the rarest codes as should fit under the cap."""
+    rarest_first = sorted(sizes, key=sizes.__getitem__)
     if not can_join(parent, filter):
-        return rarest_first[-1:], size * share[rarest_first[-1]]
-    # A code that surely has rows goes with the rarest, so that an empty reply is known to be wrong.
-    first = next((code for code in rarest_first if code in parent.shown[filter.name]), rarest_first[0])
-    codes, total = [first], share[first]
-    most = len(split.left) - (len(split.left) == len(share))
+        return rarest_first[-1:]
+    # A code that surely has rows goes last, so that a board that reads only the first few is found out.
+    witness = next((code for code in rarest_first if code in parent.shown[filter.name]), rarest_first[-1])
+    codes, total = [], sizes[witness]
+    most = min(len(sizes), len(codes_in(parent, filter)) - 1)
     for code in rarest_first:
-        fits = (total + share[code]) * size <= FILL * cap or share[code] * size < 1
-        if code != first and fits and len(codes) < most:
+        if code != witness and len(codes) + 1 < most and total + sizes[code] <= FILL * cap:
             codes.append(code)
-            total += share[code]
-    return codes, size * total
+            total += sizes[code]
+    return [*codes, witness]

@@ -59,7 +59,7 @@ class ZhilianSpider(BoardSpider):
         Filter("S_SOU_COMPANY_SCALE", "companySize", SIZES),
         Filter("S_SOU_WORK_EXPERIENCE", "workingExp", EXPERIENCE, "experience"),
         Filter("S_SOU_POSITION_TYPE", "workType", EMPLOYMENT),
-        Filter("S_SOU_COMPANY_TYPE", "propertyCode", [str(code) for code in range(1, 17)]),
+        Filter("S_SOU_COMPANY_TYPE", "propertyCode", [str(code) for code in range(1, 17)], misses_rows=True),
         Filter("S_SOU_JD_INDUSTRY_LEVEL", row_industries, industries("zhilian"), misses_rows=True),
         Filter("S_SOU_EDUCATION_LOWESTLEVEL", "education", EDUCATION, "education", misses_rows=True),
         Filter("S_SOU_JD_JOB_LEVEL3", "subJobTypeLevel", [], misses_rows=True),
