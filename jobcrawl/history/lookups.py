@@ -19,11 +19,7 @@ SELECT DISTINCT job_id FROM (
 # A detail adds only its description, so a list row that follows it changes nothing.
 _CHANGED_TRAITS = """
 SELECT job_id, cityHash64(
-    argMaxIf(
-        cityHash64(title, company, city, district, salary_text, education, employment,
-                   ifNull(experience_min, -1), ifNull(experience_max, -1)),
-        at, kind = 'seen' AND NOT is_detail
-    ),
+    argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail),
     argMaxIf(description_hash, at, description_hash != 0)
 ) AS traits
 FROM sightings WHERE board = %(board)s AND job_id IN %(ids)s GROUP BY job_id

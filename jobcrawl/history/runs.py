@@ -50,12 +50,6 @@ def runs_of(store: Store, search_id: str) -> list[RunRecord]:
     return [record_of(row) for row in store.query(sql, {"search_id": search_id})]
 
 
-def latest_runs(store: Store, limit: int) -> list[RunRecord]:
-    """Newest first."""
-    sql = "SELECT * FROM run_log FINAL ORDER BY started_at_ns DESC LIMIT %(limit)s"
-    return [record_of(row) for row in store.query(sql, {"limit": limit})]
-
-
 def _finished_before(record: RunRecord, runs: list[RunRecord]) -> list[RunRecord]:
     return [
         run

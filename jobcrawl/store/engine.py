@@ -12,9 +12,18 @@ Columns = dict[str, Sequence[Any]]
 # Lookups name their ids in the query.
 QUERY_LIMITS = {"max_query_size": 2**26, "max_ast_elements": 10**7, "max_expanded_ast_elements": 10**7}
 
+# For a person's query, which may be of any size.
+READ_ONLY = {
+    "max_bytes_before_external_group_by": 2**30,
+    "max_bytes_before_external_sort": 2**30,
+    "readonly": 1,
+}
+
 _DISK_FULL = re.compile("No space left on device|Cannot reserve|Disk quota exceeded|File too large")
 _CODE = re.compile(r"Code: (\d+)")
-_NOISE = re.compile(r"Code: \d+\.\s*|DB::Exception: |\s*(Stack trace|Expected one of|\(version \d).*", re.S)
+_NOISE = re.compile(
+    r"Streaming query failed: |Code: \d+\.|DB::Exception: |(Stack trace|Expected one of|\(version \d).*", re.S
+)
 _PASSING_CODES = {202, 209, 210, 236, 242, 243, 252}  # busy, shutting down, or behind with its merges
 
 

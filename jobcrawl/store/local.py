@@ -1,7 +1,7 @@
 """An open chdb database."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from jobcrawl.store.engine import QUERY_LIMITS, Result, explained
+from jobcrawl.store.engine import QUERY_LIMITS, READ_ONLY, Result, explained
 
 _FORMAT = "JSONCompactEachRowWithNamesAndTypes"
 
@@ -21,6 +21,9 @@ _SETTINGS = QUERY_LIMITS | {
     "input_format_parallel_parsing": 0,
     "output_format_parallel_formatting": 0,
 }
+
+# Grouping in key order lets `SELECT * FROM jobs` start at once and stay small.
+_READ_ONLY = {"optimize_aggregation_in_order": 1} | READ_ONLY
 
 # Spooled batches are deleted once inserted, so parts are synced. The stock clean-up waits for minutes,
 # which most commands do not last.
@@ -35,14 +38,15 @@ _TABLE_SETTINGS = {
 }
 
 
+def _assignments(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {value!r}" for name, value in settings.items())
+
+
 def _elements(settings: dict[str, Any]) -> str:
     return "".join(f"<{name}>{value}</{name}>" for name, value in settings.items())
 
 
-_CONFIG = f"""<clickhouse>
-<timezone>Asia/Shanghai</timezone>
-<merge_tree>{_elements(_TABLE_SETTINGS)}</merge_tree>
-</clickhouse>"""
+_CONFIG = f"<clickhouse><merge_tree>{_elements(_TABLE_SETTINGS)}</merge_tree></clickhouse>"
 
 
 def _import_chdb() -> ModuleType:
@@ -76,8 +80,9 @@ class LocalDatabase:
 
     def _connect(self) -> Any:
         connection = self._chdb.connect(self._address)
-        settings = ", ".join(f"{name} = {value!r}" for name, value in _SETTINGS.items())
-        connection.query(f"CREATE DATABASE IF NOT EXISTS jobcrawl; USE jobcrawl; SET {settings}")
+        connection.query(
+            f"CREATE DATABASE IF NOT EXISTS jobcrawl; USE jobcrawl; SET {_assignments(_SETTINGS)}"
+        )
         return connection
 
     def forget_temporary_tables(self) -> None:
@@ -105,7 +110,7 @@ class LocalDatabase:
             connection = self._connect() if read_only else self._connection
             try:
                 if read_only:
-                    connection.query("SET readonly = 1")
+                    connection.query(f"SET {_assignments(_READ_ONLY)}")
                 if sql.lstrip("( \n").upper().startswith(("SELECT", "WITH")):
                     with connection.send_query(sql, _FORMAT) as chunks:
                         yield _result(chunks)

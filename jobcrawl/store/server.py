@@ -11,7 +11,7 @@ from clickhouse_driver.util.helpers import parse_url
 
 from jobcrawl.errors import BadInput, JobcrawlError, Outage
 from jobcrawl.store import schema
-from jobcrawl.store.engine import QUERY_LIMITS, Columns, Result, explained
+from jobcrawl.store.engine import QUERY_LIMITS, READ_ONLY, Columns, Result, explained
 
 # The driver logs a traceback with each failure that it also raises.
 logging.getLogger("clickhouse_driver").setLevel(logging.ERROR)
@@ -74,7 +74,7 @@ class ServerEngine:
     def stream(self, sql: str, read_only: bool) -> Iterator[Result]:
         def rows() -> Iterator[Any]:
             with self._explaining():
-                settings = {"max_block_size": 8192} | ({"readonly": 1} if read_only else {})
+                settings = {"max_block_size": 8192} | (READ_ONLY if read_only else {})
                 yield from self._client.execute_iter(sql, with_column_types=True, settings=settings)
 
         header_and_rows = rows()

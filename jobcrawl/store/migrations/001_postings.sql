@@ -43,6 +43,10 @@ CREATE TABLE IF NOT EXISTS sightings (
     is_baseline UInt8,
     vacancy_id String,
     description_hash UInt64 DEFAULT if(description = '', 0, cityHash64(description)),
+    terms_hash UInt64 DEFAULT cityHash64(
+        title, company, city, district, salary_text, ifNull(experience_min, -1), ifNull(experience_max, -1),
+        education, employment, arrayStringConcat(arraySort(skills), ','), arrayStringConcat(arraySort(benefits), ',')
+    ),
     -- A list row without pay withdraws it. A detail or a notice of closure without pay says nothing.
     tells_pay UInt8 DEFAULT kind = 'seen' AND (salary_text != '' OR NOT (is_detail OR is_closed))
 ) ENGINE = ReplacingMergeTree ORDER BY (board, job_id, at, kind, is_detail, run_id, keyword)
@@ -218,22 +222,10 @@ FROM (
             AS _experience_max,
         argMaxIf(education, at, education != '') AS _education,
         argMaxIf(employment, at, employment != '') AS _employment,
-        argMaxIf(is_agency, at, kind = 'seen' AND NOT is_detail) OR argMaxIf(is_agency, at, is_detail)
-            AS _is_agency,
+        argMaxIf(is_agency, at, kind = 'seen') AS _is_agency,
         argMaxIf(is_ad, at, kind = 'seen') AS _is_ad,
-        -- A detail's tags stand until the list row is no longer the one that the detail was fetched for.
-        if(
-            argMaxIf(digest, at, kind = 'seen') = argMaxIf(digest, at, is_detail AND notEmpty(skills))
-                AND max(is_detail AND notEmpty(skills)),
-            argMaxIf(skills, at, is_detail AND notEmpty(skills)),
-            argMaxIf(skills, at, notEmpty(skills))
-        ) AS _skills,
-        if(
-            argMaxIf(digest, at, kind = 'seen') = argMaxIf(digest, at, is_detail AND notEmpty(benefits))
-                AND max(is_detail AND notEmpty(benefits)),
-            argMaxIf(benefits, at, is_detail AND notEmpty(benefits)),
-            argMaxIf(benefits, at, notEmpty(benefits))
-        ) AS _benefits,
+        argMaxIf(skills, at, notEmpty(skills)) AS _skills,
+        argMaxIf(benefits, at, notEmpty(benefits)) AS _benefits,
         argMaxIf(description, at, description_hash != 0) AS _description,
         argMaxIf(ifNull(toUInt32(refreshed_at), 0), at, isNotNull(refreshed_at)) AS _refreshed_at,
         minIf(at, kind = 'seen') AS _first_seen,
@@ -249,51 +241,61 @@ FROM (
     GROUP BY board, job_id
 );
 
--- Details spell some fields differently from lists, so only pay and descriptions are read from both.
+-- A detail repeats a list row that may be days old, so only its description counts.
+-- Hashes pick out the few postings that changed, and spare reading descriptions unless the values are asked for.
 CREATE VIEW IF NOT EXISTS job_changes AS
 SELECT
     board,
     job_id,
     field,
-    versions[step - 1].2 AS old_value,
-    versions[step].2 AS new_value,
-    toDateTime(intDiv(versions[step].1, 1000000000), 'Asia/Shanghai') AS changed_at
+    if(field = 'description', arrayFirst(text -> toString(cityHash64(text)) = old, texts), old) AS old_value,
+    if(field = 'description', arrayFirst(text -> toString(cityHash64(text)) = new, texts), new) AS new_value,
+    toDateTime(intDiv(changed, 1000000000), 'Asia/Shanghai') AS changed_at
 FROM (
     SELECT
         board,
         job_id,
         field,
-        versions,
-        arrayJoin(arrayFilter(n -> n > 1 AND versions[n].2 != versions[n - 1].2, arrayEnumerate(versions))) AS step
+        texts,
+        arrayJoin(arrayFilter(n -> n > 1 AND versions[n].2 != versions[n - 1].2, arrayEnumerate(versions))) AS step,
+        versions[step - 1].2 AS old,
+        versions[step].2 AS new,
+        versions[step].1 AS changed
     FROM (
         SELECT
             board,
             job_id,
+            field,
+            arraySort(groupArray((at, value))) AS versions,
+            groupUniqArray(if(field = 'description', description, '')) AS texts
+        FROM (
+            SELECT
+                board, job_id, at, is_detail, tells_pay, description,
+                [
+                    title, company, city, district, salary_text,
+                    if(isNull(experience_min) AND isNull(experience_max), '', concat(
+                        ifNull(toString(experience_min), ''), '-', ifNull(toString(experience_max), '')
+                    )),
+                    education, employment,
+                    arrayStringConcat(arraySort(skills), ', '), arrayStringConcat(arraySort(benefits), ', '),
+                    if(description_hash = 0, '', toString(description_hash))
+                ] AS terms
+            FROM sightings
+            ALL INNER JOIN (
+                SELECT board, job_id FROM sightings WHERE kind = 'seen' GROUP BY board, job_id
+                HAVING min(terms_hash) != max(terms_hash)
+                    OR minIf(description_hash, description_hash != 0) != max(description_hash)
+            ) AS edited USING (board, job_id)
+        )
+        ARRAY JOIN
+            terms AS value,
             [
-                arraySort(groupArrayIf((at, title), title != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, company), company != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, city), city != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, district), district != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, salary_text), tells_pay)),
-                arraySort(groupArrayIf(
-                    (at, concat(ifNull(toString(experience_min), ''), '-', ifNull(toString(experience_max), ''))),
-                    (isNotNull(experience_min) OR isNotNull(experience_max)) AND NOT is_detail
-                )),
-                arraySort(groupArrayIf((at, education), education != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, employment), employment != '' AND NOT is_detail)),
-                arraySort(groupArrayIf((at, arrayStringConcat(arraySort(skills), ', ')), notEmpty(skills) AND NOT is_detail)),
-                arraySort(groupArrayIf((at, arrayStringConcat(arraySort(benefits), ', ')), notEmpty(benefits) AND NOT is_detail)),
-                arraySort(groupArrayIf((at, description), description_hash != 0))
-            ] AS histories
-        FROM sightings
-        WHERE kind = 'seen'
-        GROUP BY board, job_id
-        HAVING count() > 1
+                'title', 'company', 'city', 'district', 'salary_text', 'experience', 'education', 'employment',
+                'skills', 'benefits', 'description'
+            ] AS field
+        WHERE if(field = 'salary_text', tells_pay, value != '') AND (field = 'description' OR NOT is_detail)
+        GROUP BY board, job_id, field
     )
-    ARRAY JOIN
-        histories AS versions,
-        ['title', 'company', 'city', 'district', 'salary_text', 'experience', 'education', 'employment', 'skills',
-         'benefits', 'description'] AS field
 );
 
 CREATE VIEW IF NOT EXISTS companies AS
