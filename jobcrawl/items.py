@@ -125,6 +125,7 @@ GAPS = {
     "searches_ignored": "searches were answered with postings that do not match them",
     "rows_unreadable": "rows could not be read",
     "pages_left": "pages were left out at max_pages",
+    "pages_unread": "pages could not be read",
 }
 
 
@@ -150,6 +151,11 @@ class RunRecord:
     new_postings: int = 0
     closed_postings: int = 0
     counts: dict[str, int] = field(default_factory=dict)  # the sum of its tallies
+
+
+def asked(record: RunRecord) -> str:
+    """The run's search, as it would be typed."""
+    return " ".join([record.board, *(f"{name}={value}" for name, value in record.arguments.items())])
 
 
 @dataclass(slots=True, kw_only=True)
