@@ -7,7 +7,7 @@ import time
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.asyncio import AsyncioLoopingCall
 
 from jobcrawl.alerts.send import PATIENCE, Alert, check_channels, in_background, send
 from jobcrawl.errors import BadInput
@@ -30,7 +30,7 @@ class Alerts(RunComponent):
         self.title = f"{self.run.board} ({arguments[:100]})"
         self.position: object = None
         self.moved_at = time.monotonic()
-        self.watch = create_looping_call(self.look_for_stall)
+        self.watch = AsyncioLoopingCall(self.look_for_stall)
         self.checking = in_background(self.report_mistakes)
         crawler.signals.connect(self.opened, run_opened)
         # Unlike run_stopped, it also comes when the run could not be opened.

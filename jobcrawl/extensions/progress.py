@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 from scrapy.crawler import Crawler
-from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.asyncio import AsyncioLoopingCall
 
 from jobcrawl.errors import JobcrawlError
 from jobcrawl.run.current import RunComponent
@@ -28,14 +28,14 @@ class Progress(RunComponent):
         self.settings = crawler.settings
         self.stats = crawler.stats
         self.is_live = self.settings.getbool("LOG_ENABLED") and sys.stderr.isatty()
-        self.status_lines = create_looping_call(self.log_status)
+        self.status_lines = AsyncioLoopingCall(self.log_status)
+        self.last_line = (time.monotonic(), 0)
         self.new: int | None = None  # counted only for a terminal, since it costs queries
         self.showing: asyncio.Task[None] | None = None
         crawler.signals.connect(self.opened, run_opened)
         crawler.signals.connect(self.stopped, run_stopped)
 
     def opened(self) -> None:
-        self.last_line = (time.monotonic(), 0)
         if interval := self.settings.getfloat("LOGSTATS_INTERVAL"):
             self.status_lines.start(interval, now=False)
         if self.is_live:

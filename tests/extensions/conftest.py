@@ -1,0 +1,1 @@
+from tests.extensions.receiver import receiver  # noqa: F401
