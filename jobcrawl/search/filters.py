@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from importlib.resources import files
 
-from jobcrawl.search.choices import choice_named
+from jobcrawl.errors import BadInput
+from jobcrawl.search.choices import CHOICES, choice_named
 from jobcrawl.search.cities import all_cities, provinces
 from jobcrawl.search.rows import Row, text
 
@@ -51,6 +52,24 @@ class Filter:
         return list(
             {code: 0 for label, code in table.items() if choice_named(self.argument, label) == choice}
         )
+
+
+def asked_codes(board: str, filters: list[Filter], scope: dict[str, str]) -> list[tuple[Filter, list[str]]]:
+    """The codes for the search's `experience` and `education`. What the board cannot express is refused."""
+    asked = []
+    for argument in sorted(CHOICES.keys() & scope.keys()):
+        filter = next((filter for filter in filters if filter.argument == argument), None)
+        if not filter:
+            raise BadInput(f"{board} cannot filter by {argument}.", "Leave it out.")
+        offered = {choice: codes for choice in CHOICES[argument] if (codes := filter.codes_for(choice))}
+        choices = scope[argument].split(",")
+        if lacking := [choice for choice in choices if choice not in offered]:
+            raise BadInput(
+                f"{board} cannot filter by {argument}={','.join(lacking)}.",
+                f"Leave {argument} out to get every posting, or choose from {', '.join(offered)}.",
+            )
+        asked.append((filter, [code for choice in choices for code in offered[choice]]))
+    return asked
 
 
 def industries(board: str) -> list[str]:

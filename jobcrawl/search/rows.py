@@ -53,4 +53,4 @@ def texts(values: Any, key: str = "") -> list[str]:
 
 def identifier(value: Any) -> str:
     """The id, or "" if it is unfit to go into an address."""
-    return id if _IDENTIFIER.fullmatch(id := text(value)) else ""
+    return text(value) if _IDENTIFIER.fullmatch(text(value)) else ""

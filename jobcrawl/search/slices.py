@@ -1,8 +1,11 @@
 """The planner's state. Each request carries its own, so the queue of requests is the whole plan."""
 
-from dataclasses import dataclass, field
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
+from struct import pack, unpack
 from typing import Any, Literal, Self
+from zlib import crc32
 
 import orjson
 
@@ -22,8 +25,10 @@ class Slice:
     page: int = 1
     served: int = 0  # rows on its earlier pages
     seen: str = ""  # their ids, packed
+    distinct: int = 0
     count: int = 0  # as its first page gave it
     is_exact: bool = False  # the board did not stop counting
+    is_ignored: bool = False  # its rows are those of some other search
     size: float = 0  # how many rows it is expected to hold; 0 for a whole search
 
     trust: dict[str, Trust] = field(default_factory=dict)  # how each filter was seen to behave
@@ -53,7 +58,30 @@ class Slice:
 
     @property
     def expects_rows(self) -> bool:
-        return not self.by or self.page > 1 or bool(self.awaited) or self.size >= 1
+        if self.page > 1:
+            return self.served < self.count
+        return not self.by or bool(self.awaited) or self.size >= 1
+
+    def after(self, ids: list[str]) -> Self:
+        """The slice once a page with these rows is read."""
+        seen = self._hashes().union(crc32(job_id.encode()) for job_id in ids)
+        packed = b64encode(pack(f"<{len(seen)}I", *seen)).decode()
+        served = self.served + len(ids)
+        return replace(
+            self, page=self.page + 1, turn=self.turn + 1, served=served, seen=packed, distinct=len(seen)
+        )
+
+    def rows_within(self, count: int, ids: list[str]) -> int:
+        """How many of a page's first rows bring the slice to `count` distinct ones."""
+        seen = self._hashes()
+        for rank, job_id in enumerate(ids):
+            if len(seen) >= count:
+                return rank
+            seen.add(crc32((job_id or str(rank)).encode()))
+        return len(ids)
+
+    def _hashes(self) -> set[int]:
+        return set(unpack(f"<{self.distinct}I", b64decode(self.seen)))
 
     def joined(self, separator: str) -> dict[str, str]:
         return {name: separator.join(codes) for name, codes in self.where.items()}
@@ -63,10 +91,10 @@ class Slice:
 
     @classmethod
     def from_json(cls, state: dict[str, Any]) -> Self:
-        split = state["split"] and Split(
-            **state["split"] | {"parent": cls.from_json(state["split"]["parent"])}
-        )
-        return cls(**state | {"split": split})
+        part = cls(**state)
+        if split := state["split"]:
+            part.split = replace(Split(**split), parent=cls.from_json(split["parent"]))
+        return part
 
 
 @dataclass(kw_only=True)

@@ -8,9 +8,9 @@ from jobcrawl.search.filters import Filter
 from jobcrawl.search.samples import ALL, codes_in, missed_share, misses_rows, shares
 from jobcrawl.search.slices import Slice, Split
 
-FILL = 0.75  # of the cap is aimed at, since a part that overflows costs more than one that is small
+FILL = 0.7  # of the cap is aimed at, since a part that overflows costs more than one that is small
 FIRST_GUESS = 10  # caps in a search whose count is only a floor
-GUESS_WEIGHT = 0.05  # the share of a slice that must be counted to weigh as much as that guess
+GUESS_WEIGHT = 0.1  # the share of a slice that must be counted to weigh as much as that guess
 MOP_UP_SHARE = 0.008  # a split that misses more is followed by paging the slice itself
 LOSS_WEIGHT = 30  # to miss 1% of the rows is as bad as 30% more requests
 LOOK_AHEAD = 2
@@ -93,7 +93,8 @@ def next_codes(parent: Slice, filter: Filter, sizes: dict[str, float], cap: int)
         return rarest_first[-1:]
     # A code that surely has rows goes last, so that a board that reads only the first few is found out.
     witness = next((code for code in rarest_first if code in parent.shown[filter.name]), rarest_first[-1])
-    codes, total = [], sizes[witness]
+    codes: list[str] = []
+    total = sizes[witness]
     most = min(len(sizes), len(codes_in(parent, filter)) - 1)
     for code in rarest_first:
         if code != witness and len(codes) + 1 < most and total + sizes[code] <= FILL * cap:

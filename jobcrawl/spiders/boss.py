@@ -12,16 +12,25 @@ from scrapy.http import Response
 
 from jobcrawl.history.lookups import described
 from jobcrawl.items import CompanyProfile, RawPosting
-from jobcrawl.replies import Challenged, Reload, Retry, Skip, json_of
+from jobcrawl.replies import Skip, json_of
 from jobcrawl.run.plan import Manners
 from jobcrawl.search.cities import City
 from jobcrawl.search.filters import Filter, city_filter, industries
+from jobcrawl.search.reading import Found
 from jobcrawl.search.rows import Listing, Row, dig, identifier, rows_of, text, texts
 from jobcrawl.search.slices import Slice
 from jobcrawl.signing import sign_boss
-from jobcrawl.spiders import refusals
 from jobcrawl.spiders.base import BoardSpider
-from jobcrawl.spiders.refusals import blocked, challenged, signed_out, unknown_reply, wrong_request
+from jobcrawl.spiders.refusals import (
+    blocked,
+    challenged,
+    failing,
+    signed_out,
+    slow_down,
+    stale_page,
+    unknown_reply,
+    wrong_request,
+)
 
 SITE = "https://www.zhipin.com"
 SEARCH_PAGE = f"{SITE}/web/geek/jobs"
@@ -48,16 +57,6 @@ SCALES = {"0-20人": "301", "20-99人": "302", "100-499人": "303", "500-999人"
 STAGES = {"未融资": "801", "天使轮": "802", "A轮": "803", "B轮": "804", "C轮": "805", "D轮及以上": "806",
           "已上市": "807", "不需要融资": "808"}
 # fmt: on
-
-
-def stale_page(board: str, what: str) -> Reload:
-    cause = f"{board} does not accept this session: {what}."
-    remedy = "It answers only a real browser: run `jobcrawl login boss`, and leave JOBCRAWL_TRANSPORT unset."
-    return Reload(Challenged(cause, remedy))
-
-
-def slow_down(board: str, what: str) -> Retry:
-    return Retry(f"{board} sent {what}", refusals.BACK_OFF, refusals.too_fast(board, what))
 
 
 class BossSpider(BoardSpider):
@@ -90,7 +89,7 @@ class BossSpider(BoardSpider):
         **dict.fromkeys(["36", "5012"], challenged),
         **dict.fromkeys(["37", "120", "121", "122"], stale_page),
         **dict.fromkeys(["17", "19"], wrong_request),
-        "1": refusals.failing,
+        "1": failing,
         "9": slow_down,
     }
     redirects = {
@@ -160,7 +159,7 @@ class BossSpider(BoardSpider):
     def is_in(self, row: Row, city: City) -> bool:
         return not row.get("city") or text(row["city"]) == city.codes[self.name]
 
-    async def details(self, found: list[tuple[RawPosting, Row]]) -> list[Request]:
+    async def details(self, found: Found) -> list[Request]:
         digests = await self.run.in_store(described, self.name, [posting.job_id for posting, _ in found])
         requests = []
         for posting, row in found:

@@ -10,6 +10,7 @@ from jobcrawl.replies import (
     MINUTE,
     Challenged,
     Refused,
+    Reload,
     RequestFailed,
     Retry,
     SignedOut,
@@ -22,6 +23,7 @@ Verdict = Callable[[str, str], Exception]  # from the board's name and what it s
 Signs = dict[str, Verdict]
 
 BACK_OFF = (10.0, 20.0, 40.0)
+BY_BROWSER = "Run `jobcrawl login {}` and do what its page asks, then crawl with JOBCRAWL_TRANSPORT=browser."
 
 
 def unknown_reply(board: str, what: str) -> UnknownReply:
@@ -37,16 +39,12 @@ def wrong_request(board: str, what: str) -> UnknownReply:
 
 def challenged(board: str, what: str) -> Challenged:
     return Challenged(
-        f"{board} asks for a person to pass its verification: {what}.",
-        f"Run `jobcrawl login {board}` and pass it, then crawl again with JOBCRAWL_TRANSPORT=browser.",
+        f"{board} asks for a person to pass its verification: {what}.", BY_BROWSER.format(board)
     )
 
 
 def signed_out(board: str, what: str) -> SignedOut:
-    return SignedOut(
-        f"{board} wants you to sign in: {what}.",
-        f"Run `jobcrawl login {board}`, then crawl again with JOBCRAWL_TRANSPORT=browser.",
-    )
+    return SignedOut(f"{board} wants you to sign in: {what}.", BY_BROWSER.format(board))
 
 
 def blocked(board: str, what: str, pause: float = 24 * HOUR) -> Refused:
@@ -63,6 +61,14 @@ def too_fast(board: str, what: str) -> Refused:
         "Wait until the pause is over, then run the same command with a longer DOWNLOAD_DELAY.",
         pause=30 * MINUTE,
     )
+
+
+def slow_down(board: str, what: str) -> Retry:
+    return Retry(f"{board} sent {what}", BACK_OFF, too_fast(board, what))
+
+
+def stale_page(board: str, what: str) -> Reload:
+    return Reload(Challenged(f"{board} does not accept this session: {what}.", BY_BROWSER.format(board)))
 
 
 def failing(board: str, what: str) -> Retry:

@@ -103,13 +103,11 @@ class ZhilianSpider(BoardSpider):
     def read_list(self, reply: Row, part: Slice) -> Listing:
         data = reply["data"]
         count = int(data["count"])
+        rows = [row for row in rows_of(data["list"]) if job_id(row) or not is_ad(row)]
         # What comes after the counted rows is filler.
-        rows = [row for row in rows_of(data["list"]) if job_id(row) or not is_ad(row)][
-            : max(count - part.served, 0)
-        ]
-        is_last = data.get("isEndPage") or part.served + len(rows) >= count
-        cap = 100 if count <= 100 else 1000
-        return Listing(rows=rows, count=count, cap=cap, count_is_floor=count >= cap, has_more=not is_last)
+        del rows[part.rows_within(count, [job_id(row) for row in rows]) :]
+        cap, has_more = 100 if count <= 100 else 1000, False if data.get("isEndPage") else None
+        return Listing(rows=rows, count=count, cap=cap, count_is_floor=count >= cap, has_more=has_more)
 
     def read_row(self, row: Row) -> RawPosting:
         get, number = row.get, job_id(row)
