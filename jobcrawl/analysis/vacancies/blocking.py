@@ -16,10 +16,12 @@ _CLAUSE_PAIRS = ", ".join(
     for first, second in combinations(range(1, SKETCH + 1), 2)
 )
 
+# The keys, in order: its vacancy and its very wording, which are exact and so hold in a crowd; employer and
+# role; pairs of clauses. The clauses with the lowest hashes are mostly the same in two near copies.
 _KEYS_OF_LOT = f"""
 CREATE TEMPORARY TABLE lot_keys AS
-SELECT key, position <= 2 AS is_exact, first_at, job_id FROM (
-    SELECT job_id, first_at, arrayFilter(key -> key != 0, [
+SELECT key, position <= 2 AS is_exact, first_at, job_id, brand, is_legal_name FROM (
+    SELECT job_id, first_at, brand, is_legal_name, arrayFilter(key -> key != 0, [
         cityHash64(if(vacancy = '', concat(%(board)s, ':', job_id), vacancy)),
         cityHash64(place, brand, name, pay, text_hash),
         cityHash64(place, brand, arrayStringConcat(role, ' ')),
@@ -28,8 +30,10 @@ SELECT key, position <= 2 AS is_exact, first_at, job_id FROM (
     FROM (
         SELECT
             job_id, first_at, vacancy, place, name, pay, text_hash, sketch,
-            substringUTF8(replaceRegexpOne(replaceRegexpAll(firm, %(form)s, ''), %(leading_place)s, ''), 1, 2)
-                AS brand,
+            if(firm = '' OR match(firm, %(hidden)s), '', substringUTF8(
+                replaceRegexpOne(replaceRegexpAll(firm, %(form)s, ''), %(leading_place)s, ''), 1, 2
+            )) AS brand,
+            match(firm, %(legal)s) AS is_legal_name,
             arraySort(arrayDistinct(extractAll(replaceRegexpAll(name, %(noise)s, ' '), %(word)s))) AS role
         FROM (
             SELECT
@@ -53,30 +57,36 @@ SELECT key, position <= 2 AS is_exact, first_at, job_id FROM (
 ) ARRAY JOIN keys AS key, arrayEnumerate(keys) AS position"""
 
 _SAVE_KEYS = """
-INSERT INTO vacancy_keys (key, is_exact, first_at, board, job_id)
-SELECT key, is_exact, first_at, %(board)s, job_id FROM lot_keys"""
-
-_OLDEST = f"arraySlice(arraySort(groupArray((first_at, board, job_id))), 1, {CROWD + 1})"
+INSERT INTO vacancy_keys (key, is_exact, first_at, board, job_id, brand, is_legal_name)
+SELECT key, is_exact, first_at, %(board)s, job_id, brand, is_legal_name FROM lot_keys"""
 
 # The first count reads keys alone and so drops boilerplate cheaply. It is loose because rows may be doubled.
-_BLOCKS = f"""
-SELECT job_ids, oldest FROM (
-    SELECT key, groupArray((first_at, job_id)) AS job_ids FROM lot_keys GROUP BY key
-) ALL INNER JOIN (
-    SELECT key, {_OLDEST} AS oldest FROM (
-        SELECT DISTINCT key, is_exact, first_at, board, job_id FROM vacancy_keys WHERE key IN (
+_SHARED_KEYS = f"""
+SELECT key, arrayJoin(oldest) AS other FROM (
+    SELECT key, arraySlice(arraySort(groupArray((first_at, board, job_id, brand, is_legal_name))), 1, {CROWD})
+        AS oldest
+    FROM (
+        SELECT DISTINCT * FROM vacancy_keys WHERE key IN (
             SELECT key FROM vacancy_keys WHERE key IN (SELECT key FROM lot_keys)
             GROUP BY key HAVING count() > 1 AND (count() <= {CROWD * 10} OR max(is_exact))
         )
     )
     GROUP BY key HAVING count() > 1 AND (count() <= {CROWD} OR max(is_exact))
-) USING key"""
+)"""
+
+# The WHERE spares a fetch where unlike firms share a template, as matching.firms_differ would refuse them.
+_BLOCKS = f"""
+SELECT candidates, arraySort(groupArray(posting)) AS postings FROM (
+    SELECT (first_at, job_id) AS posting, arraySort(groupUniqArray((other.1, other.2, other.3))) AS candidates
+    FROM lot_keys ALL INNER JOIN ({_SHARED_KEYS}) USING key
+    WHERE is_exact OR brand = other.4 OR brand = '' OR other.4 = ''
+        OR (other.2 != %(board)s AND NOT (is_legal_name AND other.5))
+    GROUP BY first_at, job_id HAVING length(candidates) > 1
+) GROUP BY candidates"""
 
 _MEMBERS = f"""
-SELECT {_OLDEST} AS oldest FROM (
-    SELECT DISTINCT key, first_at, board, job_id FROM vacancy_keys
-    WHERE key IN (SELECT cityHash64(arrayJoin(%(vacancy_ids)s)))
-) GROUP BY key HAVING count() > 1"""
+SELECT arraySlice(arraySort(groupUniqArray((first_at, board, job_id))), 1, {CROWD}) AS oldest FROM vacancy_keys
+WHERE key IN (SELECT cityHash64(arrayJoin(%(vacancy_ids)s))) GROUP BY key HAVING length(oldest) > 1"""
 
 _SAVE_MEMBERS = """
 INSERT INTO vacancy_keys (key, is_exact, first_at, board, job_id)
@@ -93,15 +103,17 @@ class Ref(NamedTuple):
 
 
 class Block(NamedTuple):
-    """The postings that share a key."""
+    """Postings of the lot that have the same candidates."""
 
-    fresh: list[Ref]  # those in the lot
-    oldest: list[Ref]  # all of them, unless they are a crowd
+    fresh: list[Ref]
+    candidates: list[Ref]
 
 
 def index_lot(store: Store, board: str, job_ids: list[str]) -> None:
     """Files the postings under their keys, and makes them the lot until the store's session ends."""
     patterns = {
+        "hidden": employers.HIDDEN,
+        "legal": employers.LEGAL,
         "form": employers.FORM,
         "leading_place": employers.LEADING_PLACE,
         "noise": titles.NOISE,
@@ -112,9 +124,9 @@ def index_lot(store: Store, board: str, job_ids: list[str]) -> None:
 
 
 def blocks_of_lot(store: Store, board: str) -> Iterator[Block]:
-    for row in store.query(_BLOCKS):
-        fresh = [Ref(first_at, board, job_id) for first_at, job_id in row["job_ids"]]
-        yield Block(fresh, list(map(Ref._make, row["oldest"])))
+    for row in store.query(_BLOCKS, {"board": board}):
+        fresh = [Ref(first_at, board, job_id) for first_at, job_id in row["postings"]]
+        yield Block(fresh, list(map(Ref._make, row["candidates"])))
 
 
 def members_of(store: Store, vacancy_ids: Iterable[str]) -> set[Ref]:

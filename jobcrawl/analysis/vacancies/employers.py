@@ -17,9 +17,10 @@ def any_of(words: Iterable[str]) -> str:
 
 
 PLACE = any_of(["中国", *provinces(), *(city.name for city in all_cities())])
-LEADING_PLACE = rf"^({PLACE})[省市]?"
+LEADING_PLACE = rf"^(?:{PLACE})[省市]?"
 FORM = r"(?:股份|集团|控股)*(?:有限|责任)*公司.*|集团$|[ .,…()（）]"
-HIDDEN = r"某|保密|^知名|^$"
+LEGAL = r"(?:有限|责任)公司"
+HIDDEN = r"某|保密|^知名"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +36,16 @@ class Employer:
 
     def is_same(self, other: "Employer") -> bool:
         """Whether one name is the other with parts left out, as 中视科技 is of 广东中视信息科技."""
-        return (
-            self.resembles(other)
-            and (self.place == other.place or not (self.place and other.place))
-            and LCSseq.similarity(self.name, other.name) == min(len(self.name), len(other.name))
-        )
+        if not self.resembles(other) or (self.place and other.place and self.place != other.place):
+            return False
+        if self.is_legal_name and other.is_legal_name:
+            return self.name == other.name
+        return LCSseq.similarity(self.name, other.name) == min(len(self.name), len(other.name))
 
 
 @lru_cache(maxsize=10_000)
 def read_employer(text: str) -> Employer:
-    *_, place, name = "", *re.split(LEADING_PLACE, re.sub(FORM, "", text.lower()))
-    return Employer(place, name, bool(re.search(HIDDEN, text)), "公司" in text)
+    whole = re.sub(FORM, "", text.lower())
+    name = re.sub(LEADING_PLACE, "", whole)
+    place = whole.removesuffix(name).rstrip("省市")
+    return Employer(place, name, not name or bool(re.search(HIDDEN, text)), bool(re.search(LEGAL, text)))

@@ -20,26 +20,30 @@ class Vacancies:
         neighbours: dict[Ref, set[Ref]] = defaultdict(set)
         for block in blocks:
             for ref in block.fresh:
-                neighbours[ref].update(block.oldest)
-            for ref in block.oldest:
+                neighbours[ref].update(block.candidates)
+            for ref in block.candidates:
                 neighbours[ref].update(block.fresh[:CROWD])
-        for ref in sorted({ref for block in blocks for ref in block.fresh}, reverse=True):
-            self._leave_if_contradicted(ref)
+        fresh = {ref for block in blocks for ref in block.fresh}
+        at_odds = [(count, ref in fresh, ref) for ref in self.adverts if (count := self._contradictions(ref))]
+        for *_, ref in sorted(at_odds, reverse=True):
+            if self._contradictions(ref):
+                self._leave(ref)
         for ref in sorted(neighbours):
             if self._is_alone(ref):
                 self._join_likeliest(ref, neighbours[ref] - {ref})
         return self.moves
 
-    def _leave_if_contradicted(self, ref: Ref) -> None:
+    def _contradictions(self, ref: Ref) -> int:
         advert = self.adverts[ref]
-        if any(
-            other is not advert and contradict(advert, other) for other in self._oldest(advert.vacancy_id)
-        ):
-            # The posting's plain id may be the one that those it leaves go on using.
-            occasion = zlib.crc32(
-                f"{advert.vacancy_id}{advert.city}{advert.title}{advert.description}".encode()
-            )
-            self._move(ref, f"{ref.board}:{ref.job_id}:{occasion:08x}")
+        return sum(
+            contradict(advert, other) for other in self._oldest(advert.vacancy_id) if other is not advert
+        )
+
+    def _leave(self, ref: Ref) -> None:
+        advert = self.adverts[ref]
+        # The posting's plain id may be the one that those it leaves go on using.
+        occasion = zlib.crc32(f"{advert.vacancy_id}{advert.city}{advert.title}{advert.description}".encode())
+        self._move(ref, f"{ref.board}:{ref.job_id}:{occasion:08x}")
 
     def _join_likeliest(self, ref: Ref, neighbours: set[Ref]) -> None:
         advert = self.adverts[ref]

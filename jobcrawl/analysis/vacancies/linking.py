@@ -29,17 +29,17 @@ def link_vacancies(store: Store) -> int:
             looked_at = time.time_ns()
             for blocks in _portions(blocking.blocks_of_lot(store, board)):
                 moved += _link(store, blocks, looked_at)
-                looked_at += 1
+                looked_at += 1  # a later portion may move a posting again
     return moved
 
 
 def _portions(blocks: Iterable[Block]) -> Iterator[list[Block]]:
-    """Runs of blocks that name about LOT postings, with the blocks of one posting next to each other."""
+    """Runs of blocks that name about LOT postings, the oldest first."""
     portion: list[Block] = []
     named: set[Ref] = set()
     for block in sorted(blocks):
         portion.append(block)
-        named.update(block.fresh, block.oldest)
+        named.update(block.fresh, block.candidates)
         if len(named) >= LOT:
             yield portion
             portion, named = [], set()
@@ -48,7 +48,7 @@ def _portions(blocks: Iterable[Block]) -> Iterator[list[Block]]:
 
 
 def _link(store: Store, blocks: list[Block], looked_at: int) -> int:
-    adverts = _load(store, {ref for block in blocks for ref in block.fresh + block.oldest})
+    adverts = _load(store, {ref for block in blocks for ref in block.fresh + block.candidates})
     members = blocking.members_of(store, {advert.vacancy_id for advert in adverts.values()})
     adverts |= _load(store, members - adverts.keys())
     moves = Vacancies(adverts).regroup(blocks)

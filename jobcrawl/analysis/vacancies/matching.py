@@ -12,10 +12,10 @@ from jobcrawl.analysis.vacancies.titles import Title, read_title
 # Shares of the shorter description that recur, in order, in the longer one.
 COPIED = 0.85
 REWORDED = 0.6
-# Lengths of a description, in words or Chinese characters.
-TELLING = 20  # a shorter one counts as missing
-DISTINCTIVE = 100  # enough to identify an employer whose name does not
-COMPARED = 2000  # characters; the comparison is quadratic
+# Lengths of a description, in characters.
+TELLING = 30  # a shorter one counts as missing
+DISTINCTIVE = 150  # enough to identify an employer whose name does not
+COMPARED = 2000  # the comparison is quadratic
 EXPERIENCE_SLACK = 2  # years; the boards offer different bands
 
 _WORD = re.compile(r"[a-z]+|[^\W\d]")
@@ -36,6 +36,7 @@ class Advert:
     experience_min: int | None = None
     education: str = ""
     employment: str = ""
+    is_agency: bool = False
     description: str = ""
     vacancy_id: str = ""
 
@@ -58,22 +59,28 @@ def contradict(a: Advert, b: Advert) -> bool:
 
 def kept_apart(a: Advert, b: Advert) -> bool:
     """Whether one may not join the other. Only a contradiction splits a vacancy: a pay rise does not."""
-    return (
-        pays_less(a, b) or pays_less(b, a) or contracts_differ(a, b) or firms_differ(a, b) or contradict(a, b)
-    )
+    if pays_less(a, b) or pays_less(b, a) or contracts_differ(a, b) or firms_differ(a, b):
+        return True
+    return contradict(a, b) or (text_overlap(a, b) is None and not listings_agree(a, b))
 
 
 def likeness(a: Advert, b: Advert) -> float:
     """The evidence that two postings, unless kept apart, are one vacancy. It is 0 if there is too little."""
-    if a.job.role == b.job.role and a.employer.is_same(b.employer):
+    if a.job.has_role_of(b.job) and a.employer.is_same(b.employer):
         overlap = text_overlap(a, b)
-        if overlap is None:
-            return 1 + same_terms(a, b) if requirements_agree(a, b) else 0
-        return 3 + overlap if overlap >= REWORDED else 0
+        return 1 + same_terms(a, b) if overlap is None else 3 + overlap
     if firms_differ(a, b) or a.job.contradicts(b.job):
         return 0
     overlap = text_overlap(a, b, TELLING if a.employer.resembles(b.employer) else DISTINCTIVE) or 0
-    return 2 + overlap if overlap >= COPIED else 0
+    return 2 + overlap if overlap >= COPIED and not may_be_boilerplate(a, b) else 0
+
+
+def may_be_boilerplate(a: Advert, b: Advert) -> bool:
+    """An agency's text that is silent about the role cannot show that 会计 and 成本会计 are one job."""
+    if not (a.is_agency or b.is_agency) or a.job.has_role_of(b.job):
+        return False
+    shared = a.job.role & b.job.role
+    return len(shared.intersection(words_of(a.description))) <= len(shared) / 2
 
 
 def firms_differ(a: Advert, b: Advert) -> bool:
@@ -89,10 +96,15 @@ def contracts_differ(a: Advert, b: Advert) -> bool:
     return len(kinds) == 2 and kinds != {"full_time", "campus"}
 
 
-def requirements_agree(a: Advert, b: Advert) -> bool:
+def listings_agree(a: Advert, b: Advert) -> bool:
+    """What stands in for descriptions."""
     if a.board == b.board:
         # A large employer has many openings under one title: only the terms tell a repost from the next one.
-        return same_terms(a, b) and a.district == b.district
+        return (
+            same_terms(a, b)
+            and a.employer.name == b.employer.name
+            and len({a.district, b.district} - {""}) < 2
+        )
     if not (a.experience_min and b.experience_min):
         return True
     return abs(a.experience_min - b.experience_min) <= EXPERIENCE_SLACK
@@ -114,15 +126,14 @@ def pays_less(a: Advert, b: Advert) -> bool:
     )
 
 
-def text_overlap(a: Advert, b: Advert, least_words: int = TELLING) -> float | None:
+def text_overlap(a: Advert, b: Advert, least_length: int = TELLING) -> float | None:
     """None if either description is missing or too short."""
-    if not (a.description and b.description):
+    if min(len(a.description), len(b.description)) < least_length:
         return None
+    if a.description == b.description:
+        return 1
     ours, theirs = words_of(a.description), words_of(b.description)
-    shorter = min(len(ours), len(theirs))
-    if shorter < least_words:
-        return None
-    return 1 if ours is theirs else LCSseq.similarity(ours, theirs) / shorter
+    return LCSseq.similarity(ours, theirs) / max(min(len(ours), len(theirs)), 1)
 
 
 @lru_cache(maxsize=1000)

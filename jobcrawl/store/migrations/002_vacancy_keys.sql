@@ -4,5 +4,8 @@ CREATE TABLE IF NOT EXISTS vacancy_keys (
     is_exact UInt8,
     first_at UInt64,
     board String,
-    job_id String
+    job_id String,
+    -- The opening of the employer's name; empty if it is hidden.
+    brand String,
+    is_legal_name UInt8
 ) ENGINE = ReplacingMergeTree ORDER BY (key, first_at, board, job_id) SETTINGS index_granularity = 1024;
