@@ -80,7 +80,8 @@ class Header:
 
 def decode_record(fields: dict[str, Any]) -> RunRecord:
     times = {name: fields[name] for name in ("since", "started_at", "finished_at") if fields[name]}
-    return RunRecord(**fields | {name: datetime.fromisoformat(text) for name, text in times.items()})
+    fields |= {name: datetime.fromisoformat(text) for name, text in times.items()}
+    return RunRecord(**fields)
 
 
 @dataclass

@@ -24,7 +24,7 @@ class PushedSearches:
         self.idle_limit = settings.getfloat("MAX_IDLE_TIME_BEFORE_CLOSE")
 
     def wait(self, validate: Callable[[dict[str, Any]], object]) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each search as it was pushed, and its arguments. All workers take the first, and so share its run."""
+        """Each search as pushed, and its arguments. All workers take the first, and so share its run."""
         with redis_errors():
             self.server.llen(self.key)
         logger.info("Waiting for searches pushed as JSON to the Redis list %s.", self.key)

@@ -22,7 +22,7 @@ from jobcrawl.checkpoint.contract import (
     Unfinished,
 )
 from jobcrawl.errors import BadInput
-from jobcrawl.items import FINISHED, RunRecord
+from jobcrawl.items import FINISHED, RunRecord, asked
 from jobcrawl.state.sqlite import connect, damaged, file_errors
 
 FILE = "checkpoint.sqlite3"
@@ -61,10 +61,7 @@ class SqliteCheckpoint(Checkpoint):
                     raise damaged(self.path, verdict)
                 header = _header(database)
                 if database.execute("SELECT checkpoint_id FROM run").fetchone()[0] != self.checkpoint_id:
-                    asked = " ".join(f"{name}={value}" for name, value in header.record.arguments.items())
-                    cause = (
-                        f"{folder} holds an unfinished run of another search: {header.record.board} {asked}."
-                    )
+                    cause = f"{folder} holds an unfinished run of another search: {asked(header.record)}."
                     raise BadInput(cause, "Finish that search, or choose another JOBDIR.")
         return header
 

@@ -65,7 +65,7 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
     def crawl(self, spider: Any, arguments: dict[str, str]) -> Outcome:
         from jobcrawl.run.outcome import EXIT_CODES, summary
 
-        # Most of what a crawl allocates dies young; the default thresholds spend a seventh of its time looking.
+        # A crawl makes few reference cycles, and at the default thresholds it keeps stopping to look.
         gc.set_threshold(50_000, 20, 100)
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         process = AsyncCrawlerProcess(self.settings)

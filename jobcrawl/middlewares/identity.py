@@ -61,7 +61,7 @@ class IdentityMiddleware(RunComponent):
         if "Set-Cookie" in response.headers:
             self.jar.extract_cookies(response, request)
             cookies = [
-                {name: value for name, value in vars(each).items() if name != "_rest"} for each in self.jar
+                {name: value for name, value in vars(each).items() if name[0] != "_"} for each in self.jar
             ]
             if self.run.manners.is_board and _values(cookies) != _values(self.saved):
                 self.saved = cookies

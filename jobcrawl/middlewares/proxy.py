@@ -1,4 +1,4 @@
-"""Sends every request through a proxy. A session keeps its proxy until a transport failure, whatever the board says."""
+"""Sends every request through the session's proxy, which only a transport failure replaces."""
 
 import asyncio
 import logging
@@ -59,7 +59,7 @@ class ProxyMiddleware(RunComponent):
             self.run.proxy, self.is_proven = proxy, False
 
     async def _relist(self) -> None:
-        """The list is read whenever a proxy is needed, so a paid provider is not asked for any that go unused."""
+        """Read only when a proxy is needed, so that a paid provider is not asked for unused ones."""
         if self.proxies and time.monotonic() - self.listed_at < RELIST_SECONDS:
             return
         try:

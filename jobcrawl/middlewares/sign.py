@@ -7,7 +7,7 @@ from jobcrawl.transport.address import rebase
 
 
 class SignMiddleware(RunComponent):
-    """The last step before sending. The request keeps its URL, so its fingerprint holds and a retry is signed anew."""
+    """The last step. The request keeps its URL, so its fingerprint holds and a retry is signed afresh."""
 
     def process_request(self, request: Request) -> None:
         manners = self.run.manners

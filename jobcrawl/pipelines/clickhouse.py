@@ -8,7 +8,7 @@ from jobcrawl.run.current import RunComponent
 
 
 class ClickHousePipeline(RunComponent):
-    """Gathers rows, and writes them when the scheduler is about to acknowledge the requests that brought them."""
+    """Gathers rows, and writes them before the scheduler acknowledges the requests that brought them."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -1,4 +1,4 @@
-"""What a feed (-o, -O) gets: each posting that this process saw, once, with its description if that was fetched."""
+"""What a feed gets: each posting that this process saw, once, with its detail if that was fetched."""
 
 from typing import Any
 

@@ -1,7 +1,7 @@
 """The run, as the components of one crawler see it."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from scrapy.crawler import Crawler
 
@@ -79,7 +79,7 @@ class RunComponent:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.spider: Any = crawler.spider
+        self.spider = cast(Any, crawler.spider)
         self.run: Run = self.spider.run
 
     @classmethod

@@ -1,7 +1,7 @@
 """How a run ended, for a program and for a person."""
 
 from jobcrawl.checkpoint.contract import Depth
-from jobcrawl.items import FINISHED, GAPS, Outcome, RunRecord
+from jobcrawl.items import FINISHED, GAPS, Outcome, RunRecord, asked
 
 EXIT_CODES: dict[Outcome, int] = {
     "complete": 0,
@@ -26,19 +26,16 @@ def judge(depth: Depth) -> tuple[Outcome, str, str]:
 
 
 def summary(record: RunRecord) -> str:
-    asked = " ".join(f"{name}={value}" for name, value in record.arguments.items())
     new = "the search's baseline" if record.is_baseline else f"{record.new_postings:,} new"
     closed = f", {record.closed_postings:,} closed" if record.closed_postings else ""
     lines = [
-        f"{record.board} {asked}: {record.outcome}",
+        f"{asked(record)}: {record.outcome}",
         f"{record.postings:,} postings ({new}{closed}) from {record.requests:,} requests",
     ]
     if pages := record.counts.get("pages"):
         lines.append(f"{pages:,} pages")
     if skipped := record.counts.get("requests_skipped"):
-        lines.append(
-            f"{skipped:,} requests for details were turned down; their postings are kept without them"
-        )
+        lines.append(f"{skipped:,} details were not to be had; their postings are kept without them")
     lines += filter(None, [record.cause, record.remedy])
     if record.outcome not in FINISHED:
         lines.append("What was fetched is stored, and the same command resumes the run.")

@@ -18,12 +18,12 @@ from jobcrawl.scheduler.ledger import Lease
 
 
 class Delivery(RunComponent):
-    """Scrapy's own way with items has no signal for "all are through", and costs more than cleaning them does."""
+    """Scrapy's own loop has no signal for "all items are through", and costs more than cleaning them."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.process_item = crawler.engine.scraper.itemproc.process_item_async
-        # Items are counted by the page here, so that a signal for each is sent only if something else listens.
+        # Items are counted by the page here, so a signal for each is sent only if another listens.
         if core_stats := crawler.get_extension(CoreStats):
             crawler.signals.disconnect(core_stats.item_scraped, signals.item_scraped)
             crawler.signals.disconnect(core_stats.item_dropped, signals.item_dropped)

@@ -92,7 +92,7 @@ class Worker:
             self.run.waiting_for = ""
 
     async def _keep_writing(self) -> None:
-        """It ends at the first lost write, so that no later request is acknowledged: it may have repeated those rows."""
+        """Ends at the first lost write: a later request's rows may have been dropped as repeats of it."""
         ledger = self.ledger
         while True:
             await self.has_rows.wait()

@@ -1,4 +1,4 @@
-"""Proxies' failures and cool-downs, and the proxy of each board's session, as changes to one shared document."""
+"""Proxies' failures and cool-downs, and each board's session proxy, as changes to one shared document."""
 
 from hashlib import sha256
 

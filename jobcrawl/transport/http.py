@@ -1,4 +1,4 @@
-"""Scrapy's download handler for plain HTTP. It sends `meta["address"]` byte for byte, and follows no redirect."""
+"""The download handler for plain HTTP. It sends `meta["address"]` byte for byte, and follows no redirect."""
 
 import sys
 from typing import Self
@@ -19,7 +19,7 @@ class TransportError(Exception):
 
 
 class HttpDownloadHandler:
-    """A reply that is too big, or of a type outside `meta["accept_types"]`, comes flagged and with no body."""
+    """A reply that is too big, or of a type outside `meta["accept_types"]`, comes flagged and empty."""
 
     lazy = True
 

@@ -1,0 +1,102 @@
+import json
+
+import pytest
+import redis
+
+from jobcrawl.sandbox.market import Market
+from jobcrawl.sandbox.server import Sandbox
+from tests.support.servers import ClickHouseServer, RedisServer, wait_until
+from tests.support.stored import job_ids, listed, outcomes, query
+
+DETAILS = {"keyword": "python", "city": "上海", "details": "true"}
+
+
+@pytest.fixture
+def servers(shell, tmp_path):
+    with RedisServer(tmp_path / "redis") as queue, ClickHouseServer(tmp_path / "clickhouse") as store:
+        shell.env |= {"REDIS_URL": queue.url, "CLICKHOUSE_URL": store.url()}
+        yield queue, store
+
+
+def workers_of(url):
+    server = redis.Redis.from_url(url)
+    return sum(server.zcard(key) for key in server.keys("*:workers"))
+
+
+def test_four_workers_outlive_a_kill_and_restarts_of_both_servers(shell, servers, tmp_path):
+    with Sandbox(Market(seed=2, size=280)) as board:
+        shell.env["JOBCRAWL_BASE_URL"] = board.url
+        board.latency = 0.5
+        workers = [shell.start_crawl("boss", **DETAILS, JOBCRAWL_HOME=tmp_path / str(n)) for n in range(4)]
+        wait_until(lambda: workers_of(shell.env["REDIS_URL"]) == 4)
+        board.latency = 0.05
+        wait_until(lambda: len(board.log) > 40)
+        workers.pop().kill()
+        for server, due in zip(servers, (80, 140), strict=True):
+            wait_until(lambda due=due: len(board.log) > due)
+            server.kill()
+            assert "Waiting up to" in next(line for line in workers[0].stderr if "WARNING" in line)
+            server.start()
+        results = [shell.finish(worker) for worker in workers]
+    assert [result.returncode for result in results] == [0, 0, 0], results[0].output
+    assert (job_ids(shell), outcomes(shell)) == (listed(board, "boss"), ["complete"])
+    assert query(shell, "SELECT job_id FROM jobs WHERE description = ''") == []
+    assert redis.Redis.from_url(shell.env["REDIS_URL"]).keys("boss:*") == []
+
+
+def test_five_workers_keep_one_pace(shell, board, each_backend):
+    # Without Redis a search has one worker, so there each has a search of its own.
+    searches = [DETAILS | ({} if each_backend == "redis" else {"keyword": f"python,k{n}"}) for n in range(5)]
+    for search in searches:
+        shell.start_crawl("boss", "-s", "DOWNLOAD_DELAY=0.5", **search)
+
+    def running():
+        runs = json.loads(shell.run("status", "--json").stdout)["runs"]
+        return sum(run["workers"] for run in runs)
+
+    wait_until(lambda: running() == 5)
+    first = len(board.log)
+    wait_until(lambda: len(board.log) >= first + 9)
+    times = [entry.time for entry in board.log[first : first + 9]]
+    # Only the lower bound is tested: a busy machine may send later, and may delay the first.
+    assert times[-1] - times[0] > 7 * 0.5
+
+
+@pytest.mark.parametrize("away", [0, 1], ids=["redis", "clickhouse"])
+def test_a_long_outage_stops_the_run_resumably(shell, board, servers, away):
+    board.latency = 0.02
+    process = shell.start_crawl("boss", **DETAILS, JOBCRAWL_OUTAGE_TIMEOUT=1)
+    wait_until(lambda: len(board.log) > 10)
+    servers[away].kill()
+    stopped = shell.finish(process)
+    assert stopped.returncode == 1
+    assert ("REDIS_URL", "CLICKHOUSE_URL")[away] in stopped.stderr
+    servers[away].start()
+    board.latency = 0
+    assert shell.crawl("boss", **DETAILS).returncode == 0
+    assert (job_ids(shell), outcomes(shell)) == (listed(board, "boss"), ["complete"])
+    assert len(board.log) <= 93 + 1
+
+
+@pytest.mark.parametrize("name", ["REDIS_URL", "CLICKHOUSE_URL"])
+def test_an_absent_server_is_named_before_anything_is_sent(shell, board, name):
+    scheme = name.removesuffix("_URL").lower()
+    result = shell.crawl("boss", keyword="python", **{name: f"{scheme}://me:hunter2@127.0.0.1:9/0"})
+    assert (result.returncode, board.log) == (1, [])
+    assert name in result.stderr
+    assert "hunter2" not in result.output
+
+
+def test_waiting_workers_take_pushed_searches(shell, board, redis_url):
+    server = redis.Redis.from_url(redis_url)
+    workers = [shell.start_crawl("zhilian", REDIS_URL=redis_url) for _ in range(2)]
+    pushed = ["nonsense", '{"keyword": "python", "city": "杭洲"}', '{"keyword": "python", "city": ["上海"]}']
+    server.rpush("zhilian:start_urls", *pushed)
+    wait_until(lambda: not server.llen("zhilian:start_urls"))
+    server.lpush("zhilian:start_urls", '{"keyword": "python"}')
+    wait_until(lambda: not server.llen("zhilian:start_urls"))
+    assert [worker.poll() for worker in workers] == [None, None]
+    assert (job_ids(shell), outcomes(shell)) == (listed(board, "zhilian"), ["complete", "complete"])
+    for worker in workers:
+        worker.terminate()
+    assert "杭州" in "".join(shell.finish(worker).stderr for worker in workers)
