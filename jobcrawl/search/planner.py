@@ -30,15 +30,17 @@ class Step:
         self.tally = Tally()
         if part.page > 1:
             self._read(part)
-        elif not part.split:
+            return
+        part = replace(part, count=page.listing.count, top=page.digest)
+        if not part.split:
             self.tally["slices_planned"] += 1
-            self._read(replace(part, count=page.listing.count))
+            self._read(part)
         elif trust.is_mishandled(part, self.filters[part.by], page):
             self.tally["slices_done"] += 1
             is_joined = len(part.where[part.by]) > 1
             self._split(trust.trusting(part.split.parent, part.by, "singles" if is_joined else "useless"))
         else:
-            self._read(trust.vouched(replace(part, count=page.listing.count), self.filters[part.by], page))
+            self._read(trust.vouched(part, self.filters[part.by], page))
 
     def _read(self, part: Slice) -> None:
         page, earlier = self.page, part.distinct

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from zlib import crc32
 
 from jobcrawl.clock import CHINA
 from jobcrawl.items import RawPosting, Tally
@@ -26,6 +27,10 @@ class Reading:
     rows: list[Row]  # those that can be read and belong to the search
     window: Window | None = None  # in a refresh, if the page is in order
     is_foreign: bool = False  # it answers some other search
+
+    @property
+    def digest(self) -> int:
+        return crc32(" ".join(self.ids).encode())
 
     @property
     def is_passed(self) -> bool:

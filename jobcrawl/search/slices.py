@@ -26,6 +26,7 @@ class Slice:
     served: int = 0  # rows on its earlier pages
     seen: str = ""  # their ids, packed
     distinct: int = 0
+    top: int = 0  # a hash of its first page
     count: int = 0  # as its first page gave it
     is_exact: bool = False  # the board did not stop counting
     is_ignored: bool = False  # its rows are those of some other search

@@ -16,7 +16,9 @@ def shows(page: Reading, filter: Filter, code: str) -> bool:
 
 
 def is_mishandled(part: Slice, filter: Filter, page: Reading) -> bool:
-    """The page has rows of other codes, or lacks the rows that the parent showed."""
+    """The page is the parent's own, has rows of other codes, or lacks the rows that the parent showed."""
+    if part.split and part.top == part.split.parent.top and page.listing.is_capped:
+        return True
     codes = part.where[filter.name]
     if sum(filter.rejects(row, codes) for row in page.rows) > STRAY_SHARE * len(page.rows):
         return True

@@ -84,6 +84,11 @@ class BoardSpider(ResumableSpider):
         return requests
 
     @classmethod
+    def city_code(cls, city: City) -> str:
+        """Empty if the board lacks the city."""
+        return city.codes.get(cls.name, "")
+
+    @classmethod
     def read_arguments(cls, arguments: dict[str, Any]) -> Search:
         from jobcrawl.search.arguments import (
             Arguments,
@@ -96,7 +101,7 @@ class BoardSpider(ResumableSpider):
                 "Leave it out, and tell new postings by `first_seen`.",
             )
         for name in read.city:
-            if cls.name not in (city := find_city(name)).codes:
+            if not cls.city_code(city := find_city(name)):
                 instead = f"Search {city.within}, which includes it." if city.within else "Leave it out."
                 raise BadInput(f"{cls.name} has no city {name}.", instead)
         search = read.to_search(is_census=cls.is_census)
@@ -115,7 +120,7 @@ class BoardSpider(ResumableSpider):
             yield self._request(Slice(keyword=keyword, city=city, where=dict(where)))
 
     def _request(self, part: Slice) -> Request:
-        request = self.list_request(part, find_city(part.city).codes[self.name], bool(self.run.record.since))
+        request = self.list_request(part, self.city_code(find_city(part.city)), bool(self.run.record.since))
         request.callback, request.priority = self.parse_list, part.priority
         request.cb_kwargs["part"] = part.to_json()
         request.meta["key"] = part.key

@@ -87,8 +87,10 @@ def check_page(
     """Raise a verdict unless the reply is a JSON object with status 200."""
     status, reply = response.status, json_of(response)
     if 300 <= status < 400:
-        location = (response.headers.get("Location") or b"").decode("utf-8", "replace")
-        target = urlsplit(urljoin(response.url, location))
+        try:
+            target = urlsplit(urljoin(response.url, (response.headers.get("Location") or b"").decode()))
+        except ValueError:
+            raise unknown_reply(board, "a redirect to no address") from None
         # A gateway may put the board's host at the start of the path.
         names = (target.path, target.hostname, target.path.lstrip("/").partition("/")[0])
         verdict = next((redirects[name] for name in names if name in redirects), unknown_reply)
