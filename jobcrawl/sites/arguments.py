@@ -90,7 +90,7 @@ def _split(text: str) -> list[str]:
         raise BadInput(
             "An address holds a user name or a password.", "Leave it out: only public pages are read."
         )
-    entries = []
+    entries: list[str] = []
     for piece in _BETWEEN_URLS.split(text):
         piece = piece.strip("\ufeff\u200b \u3000\"'“”‘’<>").replace("：/", ":/")
         entries += [piece] if _SCHEME.match(piece) else split_list(piece.replace(" ", ","))

@@ -1,4 +1,4 @@
-"""A page's title, text, links and postings, from one pass over its HTML."""
+"""A page's title, text, links and postings."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _FIELDS = (
     .field_all("frames", "frame::attr(src), iframe::attr(src)")
     .field_join("robots", "meta[name=robots i]::attr(content)", ",")
     .field_all("json_ld", 'script[type*="ld+json" i]::text')
-    .field_all("microdata", "[itemtype*=JobPosting]")
+    .field("microdata", "[itemtype*=JobPosting]::attr(itemtype)")
 )
 _TEMPLATE = re.compile(r"<template\b(?:[^<]++|<(?!/?template\b))*+</template>")
 _BLOCK_EDGE = re.compile(
@@ -52,12 +52,14 @@ def read_document(response: TextResponse) -> Document:
     found, base = fields.to_dict(), navigation.base_url or response.url
     refresh = [navigation.meta_refresh.url] if navigation.meta_refresh else []
     nodes, unreadable = read_json_ld(found["json_ld"])
+    if found["microdata"] and not nodes:
+        nodes = read_microdata(html)
     return Document(
         title=_plain(found["title"] or ""),
         text=_plain(found["text"]),
         links=_links(found["hrefs"] + found["frames"] + refresh, base, response.encoding),
         is_nofollow=bool(_NOFOLLOW.search(found["robots"])),
-        postings=to_postings(nodes or list(map(read_microdata, found["microdata"])), response.url),
+        postings=to_postings(nodes, response.url),
         unreadable=unreadable,
     )
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from lxml import etree
 from parsel import Selector
 
 Node = dict[str, Any]
@@ -56,9 +57,11 @@ def _follow(value: Any, named: dict[str, Node]) -> Any:
     return named[str(value["@id"])] if isinstance(value, dict) and "@id" in value else value
 
 
-def read_microdata(html: str) -> Node:
-    """The item that this element is, in the shape of JSON-LD."""
-    return _item(Selector(html, type="html").xpath("(//*[@itemtype])[1]/*"))
+def read_microdata(html: str) -> list[Node]:
+    """The postings, in the shape of JSON-LD."""
+    # Unlike Scrapy's selector, a plain parser limits nesting, and so the recursion below.
+    tree = Selector(root=etree.HTML(html.encode(), etree.HTMLParser(encoding="utf-8")), type="html")
+    return [_item(posting.xpath("*")) for posting in tree.css("[itemtype*=JobPosting]")]
 
 
 def _item(elements: list[Selector]) -> Node:

@@ -170,7 +170,8 @@ def test_two_workers_keep_to_max_pages_and_to_the_order_of_levels(shell, query, 
             shell.start_crawl("site", "-s", "CONCURRENT_REQUESTS=2", "-s", f"USER_AGENT={name}", **given)
             for name in "ab"
         ]
-        wait_until(lambda: "2 workers" in shell.run("status", REDIS_URL=redis_url).output)
+        for worker in workers:
+            assert any(re.search("Starting a new run|Resuming the run", line) for line in worker.stderr)
         joined.set()
         results = [shell.finish(worker) for worker in workers]
     pages = pages_of(site, query)

@@ -128,6 +128,11 @@ def test_microdata():
     assert found.salary_text == "CNY 300/day"
 
 
+@pytest.mark.parametrize("tag", ["<i>", "<div itemscope itemprop=a>", "<div itemscope itemtype=JobPosting>"])
+def test_unclosed_microdata_does_not_cost_the_page(tag):
+    assert read(f"<div itemscope itemtype=JobPosting>{tag * 3000}text").text == "text"
+
+
 def monthly(currency, **value):
     return {"currency": currency, "value": value | {"unitText": "MONTH"}}
 
