@@ -33,7 +33,7 @@ class PushedSearches:
                 arguments = _arguments(text)
                 validate(arguments)
             except BadInput as error:
-                logger.error("Dropped the pushed search %r: %s", text[:200].decode(errors="replace"), error)
+                logger.error("Dropped a pushed search: %s", error)
                 with redis_errors():
                     self.server.lrem(self.key, 0, text)
             else:

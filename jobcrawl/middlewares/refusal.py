@@ -62,8 +62,6 @@ class RefusalMiddleware(RunComponent):
 
     async def _retry(self, request: Request, retry: Retry, asked_wait: float) -> Request | None:
         if asked_wait > LONGEST_BACK_OFF:
-            if not self.run.manners.is_board:
-                raise RequestFailed(str(retry))
             return await self._pause(
                 request, Refused(str(retry), "Run it again after the pause."), asked_wait
             )
@@ -89,7 +87,7 @@ class RefusalMiddleware(RunComponent):
                 return _again(request, was_handed_over=True, was_reloaded=False)
         # Stopped before anything is awaited, so that no other request of this process can leave.
         self.run.stop(refusal)
-        await gate.pause(refusal)
+        await gate.pause(refusal, host=paced_host(self.run, request))
         raise refusal
 
 

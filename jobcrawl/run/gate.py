@@ -85,10 +85,10 @@ class Gate:
             self._unpaced_until = 0
             await self._change(partial(traffic.hold, seconds=seconds), host)
 
-    async def pause(self, refusal: Refused, *, attended: bool = False) -> None:
+    async def pause(self, refusal: Refused, *, attended: bool = False, host: str = "") -> None:
         """Other workers stop, or wait if a person is dealing with it."""
         self._unpaced_until = 0
-        await self._change(partial(traffic.pause, refusal=refusal, attended=attended))
+        await self._change(partial(traffic.pause, refusal=refusal, attended=attended), host)
 
     async def lift(self) -> None:
         await self._change(traffic.lift)

@@ -155,5 +155,5 @@ class LeasedScheduler(RunComponent, BaseScheduler):
         self.ledger.fail(lease, str(error))
         self.worker.has_rows.set()
         self.failures_in_a_row += 1
-        if self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+        if self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW and self.run.manners.is_board:
             self.run.stop(error)

@@ -1,6 +1,6 @@
 """What the engine needs to know of any spider, a board's or `site`."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from jobcrawl.run.current import Run
 from jobcrawl.run.plan import Manners, Search
 
 
-class ResumableSpider(Spider, ABC):
+class ResumableSpider(Spider):
     """A spider whose requests outlive its process.
 
     A request is stored as JSON, so it keeps only its url, method, headers, body, priority, `cb_kwargs` and
