@@ -30,7 +30,7 @@ NUMBERED = "'51job', toString(intHash64(number) % 281474976710656) FROM numbers(
 FILLING = (
     f"INSERT INTO sightings (at, title, board, job_id) SELECT 1, hex(number), {NUMBERED}",
     f"INSERT INTO linked_postings (board, job_id) SELECT {NUMBERED}",
-    f"INSERT INTO vacancy_keys (key, board, job_id) SELECT cityHash64(number, arrayJoin(range(3))), {NUMBERED}",
+    f"INSERT INTO vacancy_keys (key, board, job_id) SELECT sipHash64(number, arrayJoin([0,1,2])), {NUMBERED}",
     "INSERT INTO linked_runs SELECT '', '', %(stored)s",
     "OPTIMIZE TABLE vacancy_keys",
 )

@@ -31,13 +31,13 @@ def posting(job_id, board="51job", **fields):
     return Sighting(board=board, job_id=job_id, **usual | fields)
 
 
-def write(store, *postings):
+def write(store, *postings, at=None):
     for board in dict.fromkeys(posting.board for posting in postings):
         run = RunRecord(
             run_id=uuid.uuid4().hex, board=board, search_id=board, arguments={}, started_at=clock.now()
         )
         rows = [posting for posting in postings if posting.board == board]
-        store.write(Batch(run=run, at=clock.now(), made_up=True, rows=rows))
+        store.write(Batch(run=run, at=at or clock.now(), made_up=True, rows=rows))
 
 
 def ids(store):
@@ -152,6 +152,13 @@ def test_the_first_posting_leaves_its_id_to_the_others_when_it_becomes_another_j
     assert crawl(store, posting("a")) == before
 
 
+def test_an_earlier_sighting_may_arrive_late(store):
+    began = clock.now()
+    crawl(store, posting("a", description=""))
+    write(store, posting("a"), at=began)
+    assert crawl(store, posting("b")) == {"a": "51job:a", "b": "51job:a"}
+
+
 def test_reposts_are_found_in_a_crowd_and_across_lots(store, monkeypatch):
     monkeypatch.setattr(linking, "LOT", 60)
     crowd = [posting(f"job{number}", description=text(number)) for number in range(1, 71)]
@@ -185,8 +192,7 @@ def test_a_worker_that_is_overtaken_does_no_harm(two_workers, monkeypatch, step)
     def overtaken(*args):
         monkeypatch.undo()
         # The other worker's posting is the oldest, but reaches the store last.
-        run = RunRecord(run_id="late", board="boss", search_id="late", arguments={}, started_at=began)
-        quick.write(Batch(run=run, at=began, made_up=True, rows=[posting("oldest", **BOSS)]))
+        write(quick, posting("oldest", **BOSS), at=began)
         link_vacancies(quick)
         return original(*args)
 

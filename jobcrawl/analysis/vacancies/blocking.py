@@ -1,10 +1,11 @@
-"""Finds the postings worth comparing. It all happens in the store, so one with no candidate never leaves it."""
+"""Finds the postings worth comparing. The store does it all, so one with no candidate is never fetched."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from jobcrawl.analysis.vacancies import employers, titles
+from jobcrawl.analysis.vacancies.matching import Advert
 from jobcrawl.store.connect import Store
 
 CROWD = 20  # a key that more postings share is boilerplate, or a title that says too little
@@ -43,7 +44,7 @@ SELECT key, position <= 2 AS is_exact, first_at, job_id, brand, is_legal_name FR
                 argMaxIf(city, at, city != '') AS place,
                 lower(argMaxIf(title, at, title != '')) AS name,
                 lower(argMaxIf(company, at, company != '')) AS firm,
-                argMaxIf(toUInt64(ifNull(monthly_min, 0)), at, tells_pay) AS pay,
+                argMaxIf(ifNull(monthly_min, 0), at, tells_pay) AS pay,
                 argMaxIf(description_hash, at, description_hash != 0) AS text_hash,
                 arraySlice(arraySort(arrayDistinct(arrayMap(
                     clause -> cityHash64(substring(clause, 1, {CLAUSE_BYTES})),
@@ -85,17 +86,18 @@ SELECT candidates, arraySort(groupArray(posting)) AS postings FROM (
 ) GROUP BY candidates"""
 
 _MEMBERS = f"""
-SELECT arraySlice(arraySort(groupUniqArray((first_at, board, job_id))), 1, {CROWD}) AS oldest FROM vacancy_keys
-WHERE key IN (SELECT cityHash64(arrayJoin(%(vacancy_ids)s))) GROUP BY key HAVING length(oldest) > 1"""
+SELECT arraySlice(arraySort(groupUniqArray((first_at, board, job_id))), 1, {CROWD}) AS oldest
+FROM vacancy_keys WHERE key IN (SELECT cityHash64(arrayJoin(%(vacancy_ids)s)))
+GROUP BY key HAVING length(oldest) > 1"""
 
 _SAVE_MEMBERS = """
 INSERT INTO vacancy_keys (key, is_exact, first_at, board, job_id)
 SELECT cityHash64(vacancy_id), 1, first_at, board, job_id FROM (SELECT 1) ARRAY JOIN
-    %(vacancy_ids)s AS vacancy_id, %(times)s AS first_at, %(boards)s AS board, %(job_ids)s AS job_id"""
+    %(vacancy_id)s AS vacancy_id, %(first_at)s AS first_at, %(board)s AS board, %(job_id)s AS job_id"""
 
 
 class Ref(NamedTuple):
-    """A posting. Every worker sorts these alike: oldest first."""
+    """A posting. It gets a second one if a slow worker delivers an earlier sighting of it."""
 
     first_at: int
     board: str
@@ -135,7 +137,7 @@ def members_of(store: Store, vacancy_ids: Iterable[str]) -> set[Ref]:
     return {Ref(*member) for row in rows for member in row["oldest"]}
 
 
-def index_members(store: Store, vacancy_ids: dict[Ref, str]) -> None:
-    times, boards, job_ids = map(list, zip(*vacancy_ids, strict=True))
-    params = {"vacancy_ids": list(vacancy_ids.values()), "times": times, "boards": boards, "job_ids": job_ids}
+def index_members(store: Store, adverts: Collection[Advert]) -> None:
+    names = ("vacancy_id", "first_at", "board", "job_id")
+    params = {name: [getattr(advert, name) for advert in adverts] for name in names}
     store.query(_SAVE_MEMBERS, params)

@@ -14,9 +14,10 @@ from jobcrawl.store.connect import Store
 
 LOT = 20_000  # postings held at once
 
-_ADVERTS = f"""
-SELECT {", ".join(field.name for field in fields(Advert))} FROM jobs
-WHERE board = %(board)s AND job_id IN %(job_ids)s"""
+_COLUMNS = ", ".join(field.name for field in fields(Advert) if field.name != "first_at")
+_ADVERTS = f"SELECT {_COLUMNS} FROM jobs WHERE board = %(board)s AND job_id IN %(job_ids)s"
+
+Adverts = dict[tuple[str, str], Advert]  # by board and job id
 
 
 def link_vacancies(store: Store) -> int:
@@ -48,30 +49,27 @@ def _portions(blocks: Iterable[Block]) -> Iterator[list[Block]]:
 
 
 def _link(store: Store, blocks: list[Block], looked_at: int) -> int:
-    adverts = _load(store, {ref for block in blocks for ref in block.fresh + block.candidates})
-    members = blocking.members_of(store, {advert.vacancy_id for advert in adverts.values()})
-    adverts |= _load(store, members - adverts.keys())
-    moves = Vacancies(adverts).regroup(blocks)
-    if moves:
-        blocking.index_members(store, moves)
+    adverts: Adverts = {}
+    _load(store, {ref for block in blocks for ref in block.fresh + block.candidates}, adverts)
+    _load(store, blocking.members_of(store, {advert.vacancy_id for advert in adverts.values()}), adverts)
+    vacancies = Vacancies(adverts.values())
+    for block in blocks:
+        vacancies.introduce(*([adverts[ref.board, ref.job_id] for ref in refs] for refs in block))
+    moved = vacancies.regroup()
+    if moved:
+        blocking.index_members(store, moved)
         # Dated by the look and not by the write, so that the worker who saw more prevails over a slower one.
         link = {"kind": "linked", "at": looked_at}
-        store.insert(
-            "sightings",
-            [
-                link | {"board": ref.board, "job_id": ref.job_id, "vacancy_id": to}
-                for ref, to in moves.items()
-            ],
-        )
-    return len(moves)
+        rows = [link | {"board": a.board, "job_id": a.job_id, "vacancy_id": a.vacancy_id} for a in moved]
+        store.insert("sightings", rows)
+    return len(moved)
 
 
-def _load(store: Store, refs: set[Ref]) -> dict[Ref, Advert]:
-    by_board: dict[str, dict[str, Ref]] = defaultdict(dict)
-    for ref in refs:
-        by_board[ref.board][ref.job_id] = ref
-    return {
-        by_id[row["job_id"]]: Advert(**row)
-        for board, by_id in by_board.items()
-        for row in store.query(_ADVERTS, {"board": board, "job_ids": tuple(by_id)})
-    }
+def _load(store: Store, refs: set[Ref], adverts: Adverts) -> None:
+    missing: dict[str, dict[str, int]] = defaultdict(dict)
+    for first_at, board, job_id in sorted(refs):
+        if (board, job_id) not in adverts:
+            missing[board].setdefault(job_id, first_at)
+    for board, times in missing.items():
+        for row in store.query(_ADVERTS, {"board": board, "job_ids": tuple(times)}):
+            adverts[board, row["job_id"]] = Advert(first_at=times[row["job_id"]], **row)

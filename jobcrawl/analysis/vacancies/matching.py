@@ -25,20 +25,25 @@ _WORD = re.compile(r"[a-z]+|[^\W\d]")
 class Advert:
     """The `jobs` columns that the rules read."""
 
+    first_at: int  # first_seen, to the nanosecond
     board: str
     job_id: str
     title: str
     company: str
     city: str
-    district: str = ""
-    monthly_min: float | None = None
-    monthly_max: float | None = None
-    experience_min: int | None = None
-    education: str = ""
-    employment: str = ""
-    is_agency: bool = False
-    description: str = ""
-    vacancy_id: str = ""
+    district: str
+    monthly_min: float | None
+    monthly_max: float | None
+    experience_min: int | None
+    education: str
+    employment: str
+    is_agency: bool
+    description: str
+    vacancy_id: str
+
+    def __lt__(self, other: "Advert") -> bool:
+        """The oldest first, alike for every worker."""
+        return (self.first_at, self.board, self.job_id) < (other.first_at, other.board, other.job_id)
 
     @cached_property
     def job(self) -> Title:
