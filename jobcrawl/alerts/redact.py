@@ -11,7 +11,7 @@ _SECRETS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         # Up to the last @, as people leave a password's / and @ unescaped.
-        r"(://)[^\s/]*(?::\S*)?(?=@)",
+        r"(://)[^\s/:]{0,300}(?::\S{0,300})?(?=@)",
         r"(\b(?:cookie|authorization): ).+",
         rf"""((?<![\w-]){_SECRET_NAME}=['"]?)[^&\s'">]+""",
         rf"""(['"]{_SECRET_NAME}['"]: ?\[?b?(['"])).*?(?=\2)""",

@@ -16,6 +16,9 @@ from scrapy.utils.log import _get_handler, _uninstall_scrapy_root_handler, get_s
 from scrapy.utils.misc import load_object
 
 from jobcrawl.alerts.redact import RedactingFormatter
+from jobcrawl.items import RunRecord
+from jobcrawl.run.outcome import summary
+from jobcrawl.run.signals import run_stopped
 from jobcrawl.settings import home_of
 
 FILE_BYTES = 5_000_000
@@ -83,6 +86,7 @@ class LogFile:
             self.file.setLevel(level_of(settings))
             self.file.setFormatter(RedactingFormatter(logging.Formatter(default_settings.LOG_FORMAT)))
             logging.root.addHandler(self.file)
+            crawler.signals.connect(self.note_outcome, run_stopped)
             crawler.signals.connect(self.close, signals.engine_stopped)
 
     @classmethod
@@ -109,6 +113,10 @@ class LogFile:
 
     def concerns_a_person(self, record: logging.LogRecord) -> bool:
         return record.levelno >= logging.WARNING or record.name.partition(".")[0] in self.own_loggers
+
+    def note_outcome(self, record: RunRecord) -> None:
+        """For the file alone: `crawl` prints it on the console."""
+        self.file.handle(logger.makeRecord(logger.name, logging.INFO, "", 0, summary(record), (), None))
 
     def close(self) -> None:
         logging.root.removeHandler(self.file)

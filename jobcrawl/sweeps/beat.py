@@ -7,10 +7,8 @@ from datetime import datetime
 from typing import Any
 
 from celery.beat import Scheduler
-from kombu.exceptions import OperationalError
 
 from jobcrawl.alerts.send import Alert, send
-from jobcrawl.errors import JobcrawlError
 from jobcrawl.sweeps.crawl import Crawl, crawls_of
 from jobcrawl.sweeps.file import DEFAULT_PATH, read_sweeps
 from jobcrawl.sweeps.ledger import Ledger
@@ -26,27 +24,29 @@ class SweepScheduler(Scheduler):
     """It keeps nothing that another beat would need: all of that is in the ledger."""
 
     def setup_schedule(self) -> None:
-        self.settings = self.app.conf.jobcrawl_settings
-        self.sweeps: dict[str, Sweep] = self.app.conf.jobcrawl_sweeps or read_sweeps(
-            DEFAULT_PATH, self.settings
-        )
+        self.settings = self.app.project_settings
+        self.sweeps: dict[str, Sweep] = self.app.sweeps or read_sweeps(DEFAULT_PATH, self.settings)
         self.ledger = Ledger(self.settings)
-        self.reached_redis_at = time.monotonic()
+        self.away_since: float | None = None
         self.warned_at: dict[str, float] = {}
 
     def tick(self, *_: Any, **__: Any) -> float:
         try:
+            if self.away_since:
+                self.ledger.now()
+                self.away_since = None
+                return 10  # for running tasks to renew their entries, which they could not do meanwhile
             for crawl in crawls_of(self.sweeps):
                 if self.sweeps[crawl.sweep].is_scheduled:
                     self.fire_if_due(crawl)
                     self.dispatch(crawl)
-        except (JobcrawlError, OperationalError) as error:
-            logger.warning("No sweep can start. %s", error)
-            if time.monotonic() - self.reached_redis_at > LATE:
+        except Exception as error:  # Celery wraps an outage in several kinds, and beat must outlive all
+            if not self.away_since:
+                self.away_since = time.monotonic()
+                logger.warning("No sweep can start. %s", error)
+            elif time.monotonic() - self.away_since > LATE:
                 remedy = "What was missed runs once Redis is back."
                 self.warn(Alert("sweep:redis", "sweeps are not running", str(error), remedy))
-            return 5
-        self.reached_redis_at = time.monotonic()
         return 1
 
     def fire_if_due(self, crawl: Crawl) -> None:
@@ -68,7 +68,7 @@ class SweepScheduler(Scheduler):
 
     def dispatch(self, crawl: Crawl) -> None:
         if entry := self.ledger.assign(crawl):
-            self.app.send_task(TASK, kwargs=asdict(crawl), task_id=entry.task_id, ignore_result=True)
+            self.app.send_task(TASK, kwargs=asdict(crawl), task_id=entry.task_id)
             logger.info("%s is sent to a worker as task %s.", crawl, entry.task_id)
         elif (
             (entry := self.ledger.entry(crawl))

@@ -39,9 +39,9 @@ def create_app(settings: BaseSettings, sweeps: dict[str, Sweep] | None = None) -
         worker_concurrency=CRAWLS_AT_ONCE,
         # The ledger takes a task that is neither in the queue nor running for lost.
         worker_disable_prefetch=True,
-        jobcrawl_settings=settings,
-        jobcrawl_sweeps=sweeps,
     )
+    # Not in `conf`, which `celery inspect conf` prints, passwords and all.
+    app.project_settings, app.sweeps = settings, sweeps
     return app
 
 

@@ -36,7 +36,7 @@ class Pool(TaskPool):
 
 @shared_task(name=TASK, bind=True, throws=(JobcrawlError,))
 def run_crawl(task: Task, **named: Any) -> str:
-    settings, ledger, task_id = task.app.conf.jobcrawl_settings, _ledger_of(task), task.request.id
+    settings, ledger, task_id = task.app.project_settings, _ledger_of(task), task.request.id
     crawl = Crawl(**named)
     if not (entry := ledger.start(crawl, task_id)):
         raise Ignore
@@ -60,7 +60,7 @@ def run_crawl(task: Task, **named: Any) -> str:
         send(settings, crawl.missed(ending.cause, "Put that right. It runs again when it is next due."))
     if ending.exit_code:
         raise JobcrawlError(f"{crawl}: {ending.word}")
-    return ending.last_words
+    return ending.word
 
 
 @task_revoked.connect
@@ -70,7 +70,7 @@ def forget_unstarted(sender: Task, request: Any, terminated: bool, **_: Any) -> 
 
 
 def _ledger_of(task: Task) -> Ledger:
-    return Ledger(task.app.conf.jobcrawl_settings)
+    return Ledger(task.app.project_settings)
 
 
 def _is_replaced(ledger: Ledger, crawl: Crawl, task_id: str) -> bool:

@@ -11,20 +11,20 @@ from threading import Thread
 
 from filelock import FileLock, Timeout
 
+from jobcrawl.cli import main
+
 ALREADY_RUNNING = 75
 GRACE = 20  # seconds; it loses nothing by a hard exit after them
 
 
 def stop_when_cut_loose(tether: int) -> None:
     os.read(tether, 1)
-    signal.raise_signal(signal.SIGINT) if sys.platform == "win32" else os.kill(os.getpid(), signal.SIGTERM)
+    signal.raise_signal(signal.SIGTERM)
     time.sleep(GRACE)
     os._exit(130)
 
 
 def run() -> None:
-    from jobcrawl.cli import main
-
     try:
         lock = FileLock(sys.argv.pop(1)).acquire(blocking=False)
     except Timeout:

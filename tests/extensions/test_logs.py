@@ -31,6 +31,7 @@ def test_the_console_is_brief_and_the_full_log_is_not(shell, sandbox):
     console = shell.crawl("51job", "-s", "LOGSTATS_INTERVAL=0.1", **SEARCH).stderr
     assert "INFO: Starting a new run" in console
     assert "INFO: 51job: 0 postings, 1 requests, " in console
+    assert console.count(": complete") == full_log(shell).count(": complete") == 1
     for chatter in ("Scrapy 2", "Enabled item pipelines", "Dumping Scrapy stats"):
         assert chatter not in console and chatter in full_log(shell)
 
@@ -65,7 +66,7 @@ def test_a_log_is_private_and_bounded(tmp_path, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_disk_costs_only_the_line(tmp_path, capsys):
     log = RotatingLog(tmp_path / "logs", "boss")
-    log.setStream(Path("/dev/full").open("w", encoding="utf-8")).close()
+    log.setStream(Path("/dev/full").open("w", encoding="utf-8")).close()  # noqa: SIM115
     log.handle(logging.makeLogRecord({"msg": "line"}))
     assert capsys.readouterr().err == ""
     with pytest.raises(OSError, match="No space"):

@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from jobcrawl.alerts.send import send
 from jobcrawl.sweeps.beat import LATE, SweepScheduler
 from jobcrawl.sweeps.crawl import Crawl
 from jobcrawl.sweeps.ledger import LEASE, QUEUE, Ledger
 from jobcrawl.sweeps.model import Sweep
 from jobcrawl.sweeps.schedule import create_app
-from tests.support.servers import wait_until
+from tests.support.servers import RedisServer
 
 CRAWL = Crawl("s", "51job", {"keyword": "python"})
 HOUR = 3600
@@ -36,14 +37,15 @@ class Schedule:
 @pytest.fixture
 def schedule(redis_url, project_settings, receiver, monkeypatch):
     monkeypatch.setattr(Ledger, "time", 1_800_000_000.5, raising=False)  # 16:00 in China
+    monkeypatch.setattr("jobcrawl.sweeps.beat.send", lambda *alert: send(*alert).join())
     monkeypatch.setattr(Ledger, "now", lambda self: self.time)
-    return lambda **when: Schedule(
-        project_settings(REDIS_URL=redis_url, JOBCRAWL_ALERTS=receiver.url), **when
+    return lambda url=redis_url, **when: Schedule(
+        project_settings(REDIS_URL=url, JOBCRAWL_ALERTS=receiver.url), **when
     )
 
 
 def alert_to(receiver):
-    [(_, alert)] = wait_until(lambda: receiver.received)
+    [(_, alert)] = receiver.received
     assert alert["title"] == "jobcrawl: the sweep s/51job did not run"
     return alert["message"]
 
@@ -74,6 +76,20 @@ def test_a_silent_task_is_replaced_and_can_change_nothing(schedule):
     assert not beat.ledger.renew(CRAWL, silent)
     beat.ledger.settle(CRAWL, silent)
     assert beat.take() != silent
+
+
+def test_after_an_outage_a_running_task_gets_time_to_renew(schedule, tmp_path):
+    with RedisServer(tmp_path / "redis") as redis:
+        beat = schedule(redis.url, every="1h")
+        beat.tick()
+        task_id = beat.take()
+        redis.kill()
+        for scheduler in beat.beats:
+            scheduler.tick()
+        redis.start()
+        assert beat.tick(2 * LEASE) == 0
+        assert beat.ledger.renew(CRAWL, task_id)
+        assert beat.tick() == 0
 
 
 def test_a_lost_message_is_sent_again(schedule):

@@ -138,12 +138,23 @@ def test_a_failure_is_retried_later_and_a_refusal_is_not(sweep, shell, sandbox, 
     assert len(sandbox.calls("zhilian")) == 1
 
 
+def test_a_stopped_worker_hands_its_crawl_back(sweep, shell, sandbox, ledger):
+    is_hanging = hang_after_one_page(sandbox)
+    worker = sweep("51job", 'every = "1h"')("--schedule", "-s", "DOWNLOAD_TIMEOUT=3")
+    wait_until(is_hanging)
+    worker.terminate()
+    assert "interrupted" in shell.finish(worker).stderr
+    entry = ledger.entry(JOB51)
+    assert entry.state != "running" and entry.failures == 0
+
+
 def test_celery_lists_a_crawl_and_revoking_it_stops_it(sweep, shell, sandbox, ledger, celery):
     is_hanging = hang_after_one_page(sandbox)
     sweep("51job", 'every = "1h"')("--schedule", "-s", "DOWNLOAD_TIMEOUT=3")
     wait_until(is_hanging)
     [[task]] = celery.control.inspect(limit=1, timeout=30).active().values()
     assert task["kwargs"]["sweep"] == "s"
+    assert "JOBCRAWL_" not in str(celery.control.inspect(limit=1, timeout=30).conf())
     revoke = [sys.executable, "-m", "celery", "-A", "jobcrawl.sweeps.app", "control", "revoke", task["id"]]
     subprocess.run(revoke, env=shell.environment(), capture_output=True, check=True)
     wait_until(lambda: celery.AsyncResult(task["id"]).state == "REVOKED")
