@@ -13,7 +13,7 @@ from scrapy.settings import BaseSettings
 
 from jobcrawl.browser.devtools import BrowserLost, CommandFailed, Message
 from jobcrawl.browser.sharing import SharedBrowser
-from jobcrawl.browser.traffic import Exchange, Traffic
+from jobcrawl.browser.traffic import Exchange, Traffic, is_hidden_from
 from jobcrawl.transport.http import TransportError
 
 SEND = files(__package__).joinpath("send.js").read_text(encoding="utf-8")
@@ -96,15 +96,16 @@ class Tab:
                 seconds=self.timeout + GRACE_SECONDS,
             )
             # An exception's own text is left out: it can quote a header.
-            fault = exchange.fault or ended["result"].get("value", "the page would not send it")
+            ending = ended["result"].get("value", "the page would not send it")
         except CommandFailed:
-            fault = "the page went away"
+            ending = "the page went away"
         finally:
             self.traffic.exchange = None
-        if exchange.reply is None:
-            self.require_open()
-            raise TransportError(f"the request from the browser's tab failed: {fault}")
-        return exchange.reply.replace(url=request.url, request=request)
+        # The page's error tells of a body that broke off, unless the page was never to see the reply.
+        if exchange.reply and (ending != "error" or is_hidden_from(self.url, exchange.reply)):
+            return exchange.reply.replace(url=request.url, request=request)
+        self.require_open()
+        raise TransportError(f"the request from the browser's tab failed: {exchange.fault or ending}")
 
     async def cookies(self, address: str) -> dict[str, str]:
         found = await self.call("Network.getCookies", urls=[address])

@@ -5,13 +5,14 @@ A page is not shown redirects, nor a challenge from another origin, which lacks 
 
 from base64 import b64decode
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from jobcrawl.browser.devtools import Message
+from jobcrawl.browser.devtools import CommandFailed, Message
 
 REDIRECTS = (301, 302, 303, 307, 308)
 # The browser has already kept the cookies and unpacked the body.
@@ -62,6 +63,12 @@ class Traffic:
         await self._call("Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer)
 
     async def on_paused(self, event: Message) -> None:
+        # A body that breaks off cannot be read, and the page must still learn of its end.
+        with suppress(CommandFailed):
+            await self._note(event)
+        await self._call("Fetch.continueRequest", requestId=event["requestId"])
+
+    async def _note(self, event: Message) -> None:
         status, exchange = event.get("responseStatusCode"), self.exchange
         if event["resourceType"] == "Document":
             if status and event["frameId"] == self._frame:
@@ -72,8 +79,6 @@ class Traffic:
                 exchange.reply = await self._read(event)
                 if status in REDIRECTS:
                     await self._call("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
-                    return
-        await self._call("Fetch.continueRequest", requestId=event["requestId"])
 
     async def _read(self, event: Message) -> Response:
         url, status, headers = event["request"]["url"], event["responseStatusCode"], _headers(event)
@@ -84,6 +89,11 @@ class Traffic:
         body = b64decode(content["body"]) if content["base64Encoded"] else content["body"].encode()
         kind = responsetypes.from_args(headers=headers, url=url, body=body)
         return kind(url, status=status, headers=headers, body=body)
+
+
+def is_hidden_from(page: str, reply: Response) -> bool:
+    is_foreign = urlsplit(page)[:2] != urlsplit(reply.url)[:2]
+    return reply.status == 302 or (is_foreign and "Access-Control-Allow-Origin" not in reply.headers)
 
 
 def _headers(event: Message) -> Headers:

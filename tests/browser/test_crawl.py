@@ -2,9 +2,11 @@
 
 import pytest
 
+from jobcrawl.run.outcome import EXIT_CODES
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.wording import SECRET
 from tests.support.chromium import Terminal, browsers_of, log_in, press_the_button
+from tests.support.proxy import Proxy
 from tests.support.servers import wait_until
 
 CRAWL = ("crawl", "boss", "-a", "keyword=python", "-s", "DOWNLOAD_DELAY=0")
@@ -61,4 +63,84 @@ def test_the_first_run_asks_consent_waits_for_the_sign_in_and_crawls(shell, sand
     assert terminal.finish() == 0, terminal.screen
     assert shell.sql("SELECT count() AS paid FROM jobs WHERE salary_text != ''") == [{"paid": 40}]
     assert (shell.home / "browser").stat().st_mode & 0o077 == 0
+    assert not browsers_of(shell.home)
+
+
+def test_with_no_terminal_a_needed_sign_in_stops_the_run_and_pauses_nobody(shell, sandbox):
+    for has_profile in (False, True):
+        if has_profile:
+            (shell.home / "browser" / "profile").mkdir(parents=True)
+        result = shell.crawl("boss", keyword="python")
+        assert result.returncode == EXIT_CODES["refused"]
+        assert "login boss" in result.output
+        assert "paused" not in result.output
+    assert not sandbox.log
+    assert not browsers_of(shell.home)
+
+
+def test_after_a_challenge_nothing_is_sent_until_login_lifts_the_pause(shell, sandbox, market):
+    sandbox.refuse("51job", "challenge")
+    refused = shell.crawl("51job", keyword="python")
+    assert "refused" in refused.output
+    assert "login 51job" in refused.output
+    for transport in ("browser", "http"):
+        assert "is paused" in shell.crawl("51job", keyword="java", JOBCRAWL_TRANSPORT=transport).output
+    assert [entry.path for entry in sandbox.log] == ["/pc/search"]
+
+    terminal = Terminal(shell, "login", "51job", JOBCRAWL_DAILY_BUDGET="1")
+    terminal.wait_for("Please pass the verification")
+    press_the_button(shell.home)
+    assert terminal.finish() == 0, terminal.screen
+    result = shell.crawl("51job", keyword="python")
+    assert result.returncode == 0, result.output
+    assert {entry.path for entry in sandbox.calls("51job")} == {"/api/job/search-pc"}
+    assert shell.sql("SELECT count() AS jobs FROM jobs") == [{"jobs": 40}]
+
+
+def test_the_person_deals_with_each_challenge_and_a_ban_ends_all_traffic(shell, sandbox):
+    sandbox.refuse("boss", "security_page", after=1)
+    sandbox.refuse("boss", "challenge", after=4)
+    sandbox.refuse("boss", "signed_out", after=8)
+    sandbox.refuse("boss", "forbidden_page", after=12)
+    four_at_once = ("-s", "CONCURRENT_REQUESTS=4", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=4")
+    terminal = Terminal(shell, *CRAWL, "-a", "details=true", *four_at_once)
+    for prompt in ("You are not signed in", "Please pass the verification", "boss wants you to sign in"):
+        terminal.wait_for(prompt)
+        press_the_button(shell.home)
+
+    assert terminal.finish() == EXIT_CODES["refused"]
+    assert "has blocked" in terminal.screen
+    refusals = [entry.refusal for entry in sandbox.log if entry.refusal]
+    assert refusals == ["security_page", "36", "7", "forbidden_page"]
+    assert sandbox.log[-1].refusal == "forbidden_page"
+    assert SECRET not in terminal.screen
+
+
+@pytest.mark.parametrize("command", [CRAWL, ("login", "boss")], ids=["crawl", "login"])
+def test_a_stop_is_heard_while_waiting_for_the_person(shell, sandbox, command):
+    terminal = Terminal(shell, *command)
+    terminal.wait_for("Please sign in")
+    terminal.process.terminate()
+    terminal.finish()
+    assert "It was stopped" in terminal.screen
+    assert not browsers_of(shell.home)
+
+
+def test_only_a_broken_proxy_is_left_and_a_ban_is_not_tried_through_another(shell, sandbox):
+    sandbox.refuse("zhilian", "ban", after=1)
+    with Proxy("me", "right-word") as strict, Proxy("me", "p@ss-word") as good, Proxy() as spare:
+        proxies = shell.home.parent / "proxies.txt"
+        proxies.write_text(
+            f"{strict.url.replace('right', 'wrong')}\n{good.url}\n{spare.url}", encoding="utf-8"
+        )
+        result = shell.crawl("zhilian", "-L", "DEBUG", keyword="python", JOBCRAWL_PROXIES=proxies)
+    assert result.returncode == EXIT_CODES["refused"], result.output
+    assert strict.log
+    assert not spare.log
+    assert [(entry.headers["Via"], bool(entry.refusal)) for entry in sandbox.log] == [
+        (good.via, False),
+        (good.via, False),
+        (good.via, True),
+    ]
+    assert "-word" not in result.output
     assert not browsers_of(shell.home)

@@ -29,7 +29,7 @@ def chromium_script(folder, headless=True):
     """A program for JOBCRAWL_BROWSER."""
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     command = [program("chromium"), *OFFLINE, *as_root, *(["--headless"] if headless else [])]
-    script = folder / "chromium"
+    script = folder / "browser.sh"
     script.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n', encoding="utf-8")
     script.chmod(0o700)
     return str(script)
