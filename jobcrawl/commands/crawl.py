@@ -1,16 +1,12 @@
 import argparse
-import gc
-import signal
 import sys
 from typing import Any
 
 from scrapy.commands import BaseRunSpiderCommand
-from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 from scrapy.utils.log import configure_logging
 
 from jobcrawl.cli import JobcrawlCommand, spider_class
-from jobcrawl.errors import Interrupted
 from jobcrawl.items import FINISHED, Outcome
 
 
@@ -64,20 +60,9 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
 
     def crawl(self, spider: Any, arguments: dict[str, str]) -> Outcome:
         from jobcrawl.run.outcome import EXIT_CODES, summary
+        from jobcrawl.run.process import run_spider
 
-        # A crawl makes few reference cycles, and at the default thresholds it keeps stopping to look.
-        gc.set_threshold(50_000, 20, 100)
-        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-        process = AsyncCrawlerProcess(self.settings)
-        crawler = process.create_crawler(spider)
-        crawling = process.crawl(crawler, **arguments)
-        process.start()
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if crawling.cancelled():
-            raise Interrupted("It was stopped by force.", "The same command resumes the run.")
-        crawling.result()
-        run = crawler.spider.run  # type: ignore[union-attr]
+        run = run_spider(self.settings, spider, arguments).run
         if run.result is None:
             raise run.halt.problem
         print(summary(run.result), file=sys.stderr)
