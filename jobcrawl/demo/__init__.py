@@ -1,0 +1,1 @@
+"""The whole product against the sandbox, in a folder of its own."""
