@@ -1,0 +1,1 @@
+"""Checks of the set-up, and a probe of whether a board still answers as its spider expects."""

@@ -1,0 +1,23 @@
+"""One line of the doctor's output."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from jobcrawl.alerts.redact import redact
+from jobcrawl.errors import JobcrawlError
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Literal["ok", "note", "WRONG"]  # a note is something untested or not needed
+    subject: str
+    text: str
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, subject: str, problem: JobcrawlError) -> Self:
+        return cls("WRONG", subject, problem.cause, problem.remedy)
+
+    def __str__(self) -> str:
+        remedy = f"\n{'':<16}{self.remedy}" if self.remedy else ""
+        return redact(f"{self.verdict:<7}{self.subject:<9}{self.text}{remedy}")
