@@ -10,23 +10,19 @@ _RUNS_TO_LINK = """
 SELECT board, search_id, run_id, sum(written) AS total FROM link_progress GROUP BY board, search_id, run_id
 HAVING (search_id, run_id, total) NOT IN (SELECT search_id, run_id, linked FROM linked_runs)"""
 
-_FOUND_AFTER = """
-SELECT DISTINCT job_id FROM (
-    SELECT job_id FROM finds WHERE search_id = %(search_id)s AND run_id = %(run_id)s AND job_id > %(after)s
-    ORDER BY search_id, run_id, job_id LIMIT %(limit)s
-) ORDER BY job_id"""
+_FOUND = (
+    "SELECT job_id FROM finds WHERE search_id = %(search_id)s AND run_id = %(run_id)s AND job_id > %(after)s"
+)
+_END_OF_LOT = f"SELECT max(job_id) AS last FROM ({_FOUND} ORDER BY search_id, run_id, job_id LIMIT %(limit)s)"
+_IN_LOT = f"board = %(board)s AND job_id IN ({_FOUND} AND job_id <= %(last)s)"
 
 # A detail adds only its description, so a list row that follows it changes nothing.
-_CHANGED_TRAITS = """
+_CHANGED_IN_LOT = f"""
 SELECT job_id, cityHash64(
-    argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail),
-    argMaxIf(description_hash, at, description_hash != 0)
-) AS traits
-FROM sightings WHERE board = %(board)s AND job_id IN %(ids)s GROUP BY job_id
-HAVING (job_id, traits) NOT IN (
-    SELECT job_id, argMax(linked_traits, at) FROM linked_postings
-    WHERE board = %(board)s AND job_id IN %(ids)s GROUP BY job_id
-)
+    argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail), argMaxIf(description_hash, at, description_hash != 0)
+) AS linked_traits
+FROM sightings WHERE {_IN_LOT} GROUP BY job_id
+HAVING (job_id, linked_traits) NOT IN (SELECT job_id, linked_traits FROM linked_postings FINAL WHERE {_IN_LOT})
 ORDER BY job_id"""
 
 
@@ -53,17 +49,13 @@ def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
     Asking for the next lot marks the previous one as linked, so a lot whose linking was cut short comes again.
     """
     for run in store.query(_RUNS_TO_LINK):
-        board, after = run["board"], ""
-        while found := store.query(_FOUND_AFTER, run | {"after": after, "limit": limit}):
-            after = found[-1]["job_id"]
-            if changed := _by_key(store, _CHANGED_TRAITS, board, (row["job_id"] for row in found)):
-                yield board, [row["job_id"] for row in changed]
-                at = time.time_ns()
-                marks = [
-                    {"board": board, "job_id": row["job_id"], "linked_traits": row["traits"], "at": at}
-                    for row in changed
-                ]
-                store.insert("linked_postings", marks)
+        lot = run | {"after": "", "limit": limit}
+        while last := store.query(_END_OF_LOT, lot)[0]["last"]:
+            if changed := store.query(_CHANGED_IN_LOT, lot | {"last": last}):
+                yield run["board"], [row["job_id"] for row in changed]
+                mark = {"board": run["board"], "at": time.time_ns()}
+                store.insert("linked_postings", [mark | row for row in changed])
+            lot["after"] = last
         store.insert(
             "linked_runs", [{"search_id": run["search_id"], "run_id": run["run_id"], "linked": run["total"]}]
         )
@@ -71,4 +63,4 @@ def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
 
 def _by_key(store: Store, sql: str, board: str, ids: Iterable[str]) -> list[dict[str, Any]]:
     wanted = set(ids)
-    return store.query(sql, {"board": board, "ids": wanted}) if wanted else []
+    return store.query(sql, {"board": board, "ids": wanted}, about=wanted) if wanted else []

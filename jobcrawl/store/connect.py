@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from functools import cached_property
@@ -72,9 +72,14 @@ class Store:
         if rows:
             self._append(table, {name: [_plain(row[name]) for row in rows] for name in rows[0]})
 
-    def query(self, sql: str, params: Params = None) -> list[dict[str, Any]]:
-        """Runs one statement, which sees every batch written before it. See values.literal for `params`."""
-        names, _, rows = in_python(self._engine.select(encodable(bind(sql, params))))
+    def query(
+        self, sql: str, params: Params = None, *, about: Set[str] | None = None
+    ) -> list[dict[str, Any]]:
+        """Runs one statement, which sees every batch written before it. See values.literal for `params`.
+
+        A lookup is quicker if `about` names all the job or company ids on which its answer depends.
+        """
+        names, _, rows = in_python(self._engine.select(encodable(bind(sql, params)), about))
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     @contextmanager

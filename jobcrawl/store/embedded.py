@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,8 +62,8 @@ class EmbeddedEngine:
         with explaining_faults(self._folder):
             self._unloaded_bytes += self._spool.append(table, columns)
 
-    def select(self, sql: str) -> Result:
-        with self._up_to_date() as database:
+    def select(self, sql: str, about: Set[str] | None = None) -> Result:
+        with self._up_to_date(about) as database:
             return database.select(sql)
 
     @contextmanager
@@ -86,13 +86,14 @@ class EmbeddedEngine:
             self._release()
 
     @contextmanager
-    def _up_to_date(self) -> Iterator[LocalDatabase]:
-        """The open database, with every batch written so far."""
+    def _up_to_date(self, about: Set[str] | None = None) -> Iterator[LocalDatabase]:
+        """The open database, with every batch written so far, unless none has an id of `about`."""
         with self._in_use:
             with explaining_faults(self._folder):
                 database = self._database or self._open()
-                self._unloaded_bytes = 0
-                self._spool.load(database.insert)
+                if about is None or self._spool.mentions(about):
+                    self._unloaded_bytes = 0
+                    self._spool.load(database.insert)
             try:
                 yield database
             finally:

@@ -1,7 +1,7 @@
 """What the store needs from embedded ClickHouse and from a server."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
@@ -47,8 +47,8 @@ class Engine(Protocol):
     def append(self, table: str, columns: Columns) -> None:
         """Durable on return."""
 
-    def select(self, sql: str) -> Result:
-        """Runs any statement. The rows are already in memory."""
+    def select(self, sql: str, about: Set[str] | None = None) -> Result:
+        """Runs any statement. The rows are already in memory. `about` is as in Store.query."""
 
     def stream(self, sql: str, read_only: bool) -> AbstractContextManager[Result]: ...
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -31,6 +32,7 @@ _TABLE_SETTINGS = {
     "fsync_after_insert": 1,
     "fsync_part_directory": 1,
     "min_rows_to_fsync_after_merge": 1,
+    "merge_max_block_size_bytes": 2**21,
     "old_parts_lifetime": 0,
     "cleanup_delay_period": 1,
     "max_cleanup_delay_period": 1,
@@ -113,7 +115,8 @@ class LocalDatabase:
                     connection.query(f"SET {_assignments(_READ_ONLY)}")
                 if sql.lstrip("( \n").upper().startswith(("SELECT", "WITH")):
                     with connection.send_query(sql, _FORMAT) as chunks:
-                        yield _result(chunks)
+                        result = _result(chunks)
+                        yield result if result.names else _empty_result(connection, sql)
                 else:
                     yield _result([connection.query(sql, _FORMAT)])
             finally:
@@ -125,5 +128,14 @@ class LocalDatabase:
 
 
 def _result(chunks: Iterable[Any]) -> Result:
-    rows = (orjson.loads(line) for chunk in chunks for line in chunk.bytes().splitlines())
-    return Result(next(rows, []), next(rows, []), rows)
+    """Every chunk repeats the two lines of names and types."""
+    pieces = filter(None, (chunk.bytes().splitlines() for chunk in chunks))
+    first = next(pieces, [b"[]", b"[]"])
+    rows = (orjson.loads(line) for lines in chain([first], pieces) for line in lines[2:])
+    return Result(orjson.loads(first[0]), orjson.loads(first[1]), rows)
+
+
+def _empty_result(connection: Any, sql: str) -> Result:
+    """A stream without rows has no chunk to name its columns."""
+    columns = list(_result([connection.query(f"DESCRIBE ({sql})", _FORMAT)]).rows)
+    return Result([column[0] for column in columns], [column[1] for column in columns], iter(()))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from typing import Any
 
@@ -65,7 +65,7 @@ class ServerEngine:
             insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES"
             self._client.execute(insert, list(columns.values()), columnar=True)
 
-    def select(self, sql: str) -> Result:
+    def select(self, sql: str, about: Set[str] | None = None) -> Result:
         with self._explaining():
             rows, header = self._client.execute(sql, with_column_types=True)
         return _result(header, iter(rows))

@@ -5,7 +5,7 @@ import time
 import uuid
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 FORMAT = 1
 LOAD_BYTES = 16 * 2**20  # one insert; it bounds the memory that loading takes
 _ABANDONED_SECONDS = 24 * 3600
+_DAMAGED = (ValueError, KeyError, TypeError)  # what reading a broken header raises
 
 Insert = Callable[[str, list[bytes]], None]  # the table with its column list, and pieces of rows
 
@@ -27,15 +28,27 @@ Insert = Callable[[str, list[bytes]], None]  # the table with its column list, a
 class Spool:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._ids: dict[str, frozenset[str]] = {}
 
     def append(self, table: str, columns: Columns) -> int:
         """Returns the number of bytes written."""
         rows = memoryview(orjson.dumps(list(zip(*columns.values(), strict=True))))[1:-1]
         target = f"{table} ({', '.join(columns)})"
-        header = {"format": FORMAT, "into": target, "crc32": _checksum(target, rows)}
+        ids = columns.get("job_id") or columns.get("company_id") or []
+        header = {"format": FORMAT, "into": target, "crc32": _checksum(target, rows), "ids": ids}
         path = self.folder / f"{time.time_ns()}-{uuid.uuid4().hex}.batch"
         write_whole(path, orjson.dumps(header), b"\n", rows)
         return len(rows)
+
+    def mentions(self, ids: Set[str]) -> bool:
+        """Whether a waiting batch may hold one of these job or company ids."""
+        try:
+            self._ids = {
+                path.name: self._ids.get(path.name) or _ids_in(path) for path in self.folder.glob("*.batch")
+            }
+        except _DAMAGED:
+            return True
+        return not all(held.isdisjoint(ids) for held in self._ids.values())
 
     def load(self, insert: Insert) -> None:
         """Inserts and deletes every batch. One that is inserted but not deleted is harmless the next time."""
@@ -60,7 +73,7 @@ class Spool:
 
     def _read(self, path: Path) -> tuple[str, bytes] | None:
         first_line, _, rows = path.read_bytes().partition(b"\n")
-        with suppress(ValueError, KeyError, TypeError):
+        with suppress(*_DAMAGED):
             header = orjson.loads(first_line)
             if header["format"] > FORMAT:
                 raise newer_release(f"The batch {path}")
@@ -71,6 +84,11 @@ class Spool:
             path.replace(path.with_suffix(".damaged")),
         )
         return None
+
+
+def _ids_in(path: Path) -> frozenset[str]:
+    with path.open("rb") as file:
+        return frozenset(orjson.loads(file.readline())["ids"])
 
 
 def _checksum(target: str, rows: bytes | memoryview) -> int:

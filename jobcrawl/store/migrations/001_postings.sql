@@ -193,8 +193,9 @@ SELECT
     toDateTime(nullIf(_refreshed_at, 0), 'Asia/Shanghai') AS refreshed_at,
     toDateTime(intDiv(_first_seen, 1000000000), 'Asia/Shanghai') AS first_seen,
     toDateTime(intDiv(_last_seen, 1000000000), 'Asia/Shanghai') AS last_seen,
-    multiIf(_is_closed, 'closed', last_seen < now() - 30 * 86400, 'stale', 'open') AS status,
-    toDateTime(nullIf(intDiv(_closed_at, 1000000000), 0), 'Asia/Shanghai') AS closed_at,
+    multiIf(_last_closure > _last_open, 'closed', last_seen < now() - 30 * 86400, 'stale', 'open') AS status,
+    toDateTime(nullIf(intDiv(arrayFirst(time -> time > _last_open, _closures), 1000000000), 0), 'Asia/Shanghai')
+        AS closed_at,
     _keywords AS keywords,
     _is_baseline AS is_baseline,
     if(_vacancy_id = '', concat(board, ':', job_id), _vacancy_id) AS vacancy_id
@@ -230,10 +231,9 @@ FROM (
         argMaxIf(ifNull(toUInt32(refreshed_at), 0), at, isNotNull(refreshed_at)) AS _refreshed_at,
         minIf(at, kind = 'seen') AS _first_seen,
         maxIf(at, kind = 'seen') AS _last_seen,
-        maxIf(at, is_closed) > maxIf(at, kind = 'seen' AND NOT is_closed) AS _is_closed,
-        arrayFirst(
-            time -> time > maxIf(at, kind = 'seen' AND NOT is_closed), arraySort(groupArrayIf(at, is_closed))
-        ) AS _closed_at,
+        maxIf(at, kind = 'seen' AND NOT is_closed) AS _last_open,
+        maxIf(at, is_closed) AS _last_closure,
+        arraySort(groupArrayIf(at, is_closed)) AS _closures,
         arraySort(arrayDistinct(groupArrayIf(keyword, keyword != ''))) AS _keywords,
         argMinIf(is_baseline, at, kind = 'seen') AS _is_baseline,
         argMaxIf(vacancy_id, at, kind = 'linked') AS _vacancy_id
