@@ -32,6 +32,10 @@ class EmbeddedEngine:
                 "Embedded ClickHouse (chdb) is not installed; it does not exist for Windows.",
                 "Run jobcrawl in WSL, or set CLICKHOUSE_URL to a ClickHouse server.",
             )
+        if {"?", "&"} & set(str(home)):  # chdb would take what follows for options
+            raise BadInput(
+                f"Embedded ClickHouse cannot use {home}.", "Choose a JOBCRAWL_HOME without ? or &."
+            )
         self._folder = home / "store"
         self._spool = Spool(self._folder / "spool")
         with explaining_faults(home):

@@ -127,7 +127,7 @@ def test_merged_away_parts_are_removed(shell, store):
 
 
 def test_two_homes_in_one_process_are_apart_and_private(store, project_settings, tmp_path):
-    home = tmp_path / "数据 & 100% #1?"
+    home = tmp_path / "我的 数据 100% #1"
     with open_store(project_settings(JOBCRAWL_HOME=str(home))) as other:
         other.write(batch_on(0, posting(1)))
         assert (len(column(other, "title")), len(column(store, "title"))) == (1, 0)
@@ -140,6 +140,8 @@ def test_an_unusable_home_and_a_missing_chdb_are_explained(project_settings, tmp
     (tmp_path / "file").touch()
     with pytest.raises(JobcrawlError, match="Set JOBCRAWL_HOME"):
         open_store(project_settings(JOBCRAWL_HOME=str(tmp_path / "file")))
+    with pytest.raises(BadInput, match="Choose a JOBCRAWL_HOME without"):
+        open_store(project_settings(JOBCRAWL_HOME=str(tmp_path / "why?")))
     monkeypatch.setitem(sys.modules, "chdb", None)
     with pytest.raises(BadInput, match="WSL, or set CLICKHOUSE_URL"):
         open_store(project_settings())

@@ -194,7 +194,7 @@ SELECT
     toDateTime(intDiv(_first_seen, 1000000000), 'Asia/Shanghai') AS first_seen,
     toDateTime(intDiv(_last_seen, 1000000000), 'Asia/Shanghai') AS last_seen,
     multiIf(_last_closure > _last_open, 'closed', last_seen < now() - 30 * 86400, 'stale', 'open') AS status,
-    toDateTime(nullIf(intDiv(arrayFirst(time -> time > _last_open, _closures), 1000000000), 0), 'Asia/Shanghai')
+    toDateTime(nullIf(intDiv(_turns[indexOf(_turns, _last_open) + 1], 1000000000), 0), 'Asia/Shanghai')
         AS closed_at,
     _keywords AS keywords,
     _is_baseline AS is_baseline,
@@ -233,7 +233,7 @@ FROM (
         maxIf(at, kind = 'seen') AS _last_seen,
         maxIf(at, kind = 'seen' AND NOT is_closed) AS _last_open,
         maxIf(at, is_closed) AS _last_closure,
-        arraySort(groupArrayIf(at, is_closed)) AS _closures,
+        arraySort(arrayPushBack(groupArrayIf(at, is_closed), _last_open)) AS _turns,
         arraySort(arrayDistinct(groupArrayIf(keyword, keyword != ''))) AS _keywords,
         argMinIf(is_baseline, at, kind = 'seen') AS _is_baseline,
         argMaxIf(vacancy_id, at, kind = 'linked') AS _vacancy_id
