@@ -1,8 +1,7 @@
-import json
-
 import pytest
 import redis
 
+from jobcrawl.checkpoint.connect import unfinished_runs
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.server import Sandbox
 from tests.support.servers import ClickHouseServer, RedisServer, wait_until
@@ -44,17 +43,12 @@ def test_four_workers_outlive_a_kill_and_restarts_of_both_servers(shell, servers
     assert redis.Redis.from_url(shell.env["REDIS_URL"]).keys("boss:*") == []
 
 
-def test_five_workers_keep_one_pace(shell, board, each_backend):
+def test_five_workers_keep_one_pace(shell, board, each_backend, project_settings):
     # Without Redis a search has one worker, so there each has a search of its own.
     searches = [DETAILS | ({} if each_backend == "redis" else {"keyword": f"python,k{n}"}) for n in range(5)]
     for search in searches:
         shell.start_crawl("boss", "-s", "DOWNLOAD_DELAY=0.5", **search)
-
-    def running():
-        runs = json.loads(shell.run("status", "--json").stdout)["runs"]
-        return sum(run["workers"] for run in runs)
-
-    wait_until(lambda: running() == 5)
+    wait_until(lambda: sum(run.workers for run in unfinished_runs(project_settings())) == 5, 120)
     first = len(board.log)
     wait_until(lambda: len(board.log) >= first + 9)
     times = [entry.time for entry in board.log[first : first + 9]]
