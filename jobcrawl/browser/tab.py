@@ -34,6 +34,7 @@ class Tab:
         self._devtools = browser.devtools
         self._devtools.on_event = self._on_event
         self._session = ""
+        self._is_leaving = False  # the page that is being left may still report that it has loaded
         self._tasks: set[asyncio.Task[None]] = set()
 
     @classmethod
@@ -66,6 +67,7 @@ class Tab:
 
     async def go(self, address: str) -> None:
         """Returns once the page has begun to arrive."""
+        self._is_leaving = True
         self.is_parsed = self.is_loaded = False
         try:
             async with asyncio.timeout(self.timeout):
@@ -119,12 +121,11 @@ class Tab:
             self._devtools.lose(f"The browser's tab {ENDINGS[method]}.")
         elif method == "Page.frameNavigated" and "parentId" not in event["frame"]:
             self.url = event["frame"].get("unreachableUrl") or event["frame"]["url"]
+            self._is_leaving = False
             self.document, self.traffic.document = self.traffic.document, None
             self.is_parsed = self.is_loaded = event["type"] == "BackForwardCacheRestore"
-        elif method == "Page.domContentEventFired":
-            self.is_parsed = True
-        elif method == "Page.loadEventFired":
-            self.is_parsed = self.is_loaded = True
+        elif method in ("Page.domContentEventFired", "Page.loadEventFired") and not self._is_leaving:
+            self.is_parsed, self.is_loaded = True, method == "Page.loadEventFired"
         elif method == "Fetch.requestPaused":
             self._in_background(self.traffic.on_paused(event))
         elif method == "Fetch.authRequired":
