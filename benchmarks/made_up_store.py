@@ -25,7 +25,7 @@ BOARDS = ["boss", "51job", "zhilian"]
 WORDS = {
     "cities": "北京 北京 北京 上海 上海 上海 深圳 深圳 广州 杭州 成都 南京 武汉 西安 苏州 长沙 重庆 合肥",
     "levels": "初级 中级 高级 资深 助理",
-    "roles": "Python开发工程师 Java开发工程师 算法工程师 数据分析师 测试工程师 前端工程师 运维工程师 产品经理",
+    "roles": "Python开发工程师 Java开发工程师 算法工程师 数据分析师 测试工程师 前端工程师 运维 产品经理",
     "keywords": "python java 算法 数据分析",
     "educations": "any associate bachelor bachelor bachelor master doctorate",
     "skills": "Python Java SQL Linux Docker Redis MySQL Spark PyTorch Go Vue React Kafka Django Git C++",
@@ -40,20 +40,23 @@ WORDS = {
 _SIGHTINGS = """
 INSERT INTO sightings (
     board, job_id, at, url, title, company, company_id, city, district, salary_text, salary_min, salary_max,
-    salary_period, salary_months, currency, monthly_min, monthly_max, experience_min, experience_max, education,
-    employment, is_agency, skills, benefits, description, refreshed_at, company_size, company_industry, keyword,
-    run_id, search_id, is_baseline
+    salary_period, salary_months, currency, monthly_min, monthly_max, experience_min, experience_max,
+    education, employment, is_agency, skills, benefits, description, refreshed_at, company_size,
+    company_industry, keyword, run_id, search_id, is_baseline
 )
 SELECT
     board, job_id, at, concat('https://example.com/', board, '/', job_id),
-    concat({levels}, {roles}), concat('虚构', toString(firm), '科技有限公司'), toString(firm), {cities}, '虚构区',
+    concat({levels}, {roles}), concat('虚构', toString(firm), '科技有限公司'), toString(firm),
+    {cities}, '虚构区',
     if(isNull(low), '面议', concat(toString(thousands), '-', toString(thousands + 5), 'K')), low, low + 5000,
     if(isNull(low), '', 'month'), if(vacancy % 4 = 0, 13, NULL), if(isNull(low), '', 'CNY'), low, low + 5000,
     years, if(years = 0, NULL, years + 2), {educations}, if(vacancy % 25 = 1, 'internship', 'full_time'),
     firm % 20 = 0,
     arrayDistinct(arrayMap(i -> %(skills)s[1 + cityHash64(vacancy, i) % 16], range(4))),
     arrayDistinct(arrayMap(i -> %(benefits)s[1 + cityHash64(firm, i) % 6], range(3))),
-    concat('虚构职位：', arrayStringConcat(arrayMap(i -> %(phrases)s[1 + cityHash64(vacancy, i) % 9], range(36)))),
+    concat('虚构职位：', arrayStringConcat(
+        arrayMap(i -> %(phrases)s[1 + cityHash64(vacancy, i) % 9], range(36))
+    )),
     toDateTime(intDiv(at, 1000000000) - number % 86400),
     %(sizes)s[1 + firm % 6], %(industries)s[1 + intDiv(firm, 6) % 6], {keywords},
     concat(board, '-', toString(week)), board, week = 0

@@ -29,6 +29,7 @@ from jobcrawl.store.connect import Store, open_store
 PAGE = 30
 BATCH = 1000
 REPEATS = 5
+BY_ID = "SELECT * FROM jobs WHERE job_id = %(job_id)s"
 QUERIES = {
     "pay by city": "SELECT city, quantiles(0.25, 0.5, 0.75)(monthly_min) FROM jobs GROUP BY city",
     "last week's changes": "SELECT count() FROM job_changes WHERE changed_at > now() - 7 * 86400",
@@ -72,9 +73,6 @@ def rows_read_by_id(home: str) -> int:
     with opened(home) as store:
         [posting] = store.query("SELECT job_id FROM sightings LIMIT 1 OFFSET 100000")
         return sum(row["rows"] for row in store.query(f"EXPLAIN ESTIMATE {BY_ID}", posting))
-
-
-BY_ID = "SELECT * FROM jobs WHERE job_id = %(job_id)s"
 
 
 def _measure(work: Callable[..., Any], *args: Any) -> tuple[float, float, float]:

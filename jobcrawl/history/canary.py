@@ -73,7 +73,8 @@ def _collapsed_parts(store: Store, record: RunRecord, peers: list[RunRecord], pa
     asked = record.arguments.get(part, "").split(",")
     if len(asked) < 2:
         return
-    sql = f"SELECT run_id, {part} AS name, uniqExact(cityHash64(job_id)) AS found {_OF_RUNS} GROUP BY run_id, name"
+    sql = f"""SELECT run_id, {part} AS name, uniqExact(cityHash64(job_id)) AS found {_OF_RUNS}
+              GROUP BY run_id, name"""
     found: dict[tuple[str, str], int] = defaultdict(int)
     for row in store.query(sql, _keys(record, peers)):
         found[row["run_id"], row["name"].casefold()] += row["found"]
@@ -94,7 +95,7 @@ def _emptied_fields(store: Store, record: RunRecord, peers: list[RunRecord]) -> 
             for field in FIELDS:
                 share, usual = present[f"{field}_share"], _usual(row[f"{field}_share"] for row in before)
                 if usual >= USUALLY_FILLED and share <= usual / 10:
-                    yield f"The field {field} is filled in {share:.0%} of postings, against a usual {usual:.0%}."
+                    yield f"The field {field} is filled in {share:.0%} of rows, against a usual {usual:.0%}."
 
 
 def _keys(record: RunRecord, peers: list[RunRecord]) -> dict[str, object]:

@@ -9,7 +9,8 @@ from jobcrawl.store.values import nanoseconds
 _MISSING = """
 SELECT job_id FROM sightings
 WHERE board = %(board)s AND kind != 'linked' AND job_id IN (
-    SELECT job_id FROM finds WHERE search_id = %(search_id)s GROUP BY job_id HAVING NOT max(run_id IN %(missed_by)s)
+    SELECT job_id FROM finds WHERE search_id = %(search_id)s
+    GROUP BY job_id HAVING NOT max(run_id IN %(missed_by)s)
 )
 GROUP BY job_id
 HAVING maxIf(at, kind = 'seen') < %(unseen_since)s

@@ -19,10 +19,12 @@ _IN_LOT = f"board = %(board)s AND job_id IN ({_FOUND} AND job_id <= %(last)s)"
 # A detail adds only its description, so a list row that follows it changes nothing.
 _CHANGED_IN_LOT = f"""
 SELECT job_id, cityHash64(
-    argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail), argMaxIf(description_hash, at, description_hash != 0)
+    argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail),
+    argMaxIf(description_hash, at, description_hash != 0)
 ) AS linked_traits
 FROM sightings WHERE {_IN_LOT} GROUP BY job_id
-HAVING (job_id, linked_traits) NOT IN (SELECT job_id, linked_traits FROM linked_postings FINAL WHERE {_IN_LOT})
+HAVING (job_id, linked_traits)
+    NOT IN (SELECT job_id, linked_traits FROM linked_postings FINAL WHERE {_IN_LOT})
 ORDER BY job_id"""
 
 
@@ -46,7 +48,7 @@ def known(store: Store, board: str, job_ids: Iterable[str]) -> set[str]:
 def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
     """Yields a board with up to `limit` of its job ids that are new or changed since they were last linked.
 
-    Asking for the next lot marks the previous one as linked, so a lot whose linking was cut short comes again.
+    Asking for the next lot marks this one as linked, so a lot whose linking was cut short comes again.
     """
     for run in store.query(_RUNS_TO_LINK):
         lot = run | {"after": "", "limit": limit}

@@ -1,6 +1,7 @@
 """The store in JOBCRAWL_HOME: writers append to the spool, and readers take turns with the engine."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator, Set
@@ -22,6 +23,7 @@ from jobcrawl.store.turns import Turn
 logger = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 0.05
+_BRIEF_SECONDS = 5
 _IDLE_SECONDS = 15  # outlasts the pause between a board's pages, and lets merges finish
 
 
@@ -46,6 +48,7 @@ class EmbeddedEngine:
         self._database: LocalDatabase | None = None
         self._in_use = threading.RLock()
         self._last_used = 0.0
+        self._merges_resume_at = math.inf
         self._unloaded_bytes = 0
         self._closing = threading.Event()
         self._keeper = threading.Thread(target=self._keep, name="store-keeper", daemon=True)
@@ -112,9 +115,11 @@ class EmbeddedEngine:
             raise
         try:
             schema.migrate(self, self._database.select)
+            is_held = self._database.hold_back_merges()
         except BaseException:
             self._release()
             raise
+        self._merges_resume_at = time.monotonic() + _BRIEF_SECONDS if is_held else math.inf
         self._spool.remove_abandoned()
         return self._database
 
@@ -136,6 +141,9 @@ class EmbeddedEngine:
     def _tend(self) -> None:
         if self._database and (time.monotonic() - self._last_used > _IDLE_SECONDS or self._turn.is_wanted()):
             self._release()
+        elif self._database and time.monotonic() > self._merges_resume_at:
+            self._merges_resume_at = math.inf
+            self._database.resume_merges()
         elif self._unloaded_bytes >= LOAD_BYTES:
             with self._up_to_date():
                 pass

@@ -39,6 +39,9 @@ _TABLE_SETTINGS = {
     "cleanup_delay_period_random_add": 0,
 }
 
+_CAN_HOLD_MERGES = """
+SELECT sum(bytes_on_disk) > 100e6 AND count() < 50 FROM system.parts WHERE table = 'sightings' AND active"""
+
 
 def _assignments(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {value!r}" for name, value in settings.items())
@@ -90,6 +93,16 @@ class LocalDatabase:
     def forget_temporary_tables(self) -> None:
         with _explaining(), closing(self._connection):
             self._connection = self._connect()
+
+    def hold_back_merges(self) -> bool:
+        """Stops a large table's merges, which a brief command would only begin, unless its parts pile up."""
+        is_held = bool(next(self.select(_CAN_HOLD_MERGES).rows)[0])
+        if is_held:
+            self.select("SYSTEM STOP MERGES sightings")
+        return is_held
+
+    def resume_merges(self) -> None:
+        self.select("SYSTEM START MERGES sightings")
 
     def insert(self, target: str, pieces: list[bytes]) -> None:
         with (

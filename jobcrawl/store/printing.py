@@ -61,10 +61,12 @@ WRITERS: dict[str, Callable[[Result, TextIO], None]] = {
 
 
 def _json(value: Any) -> str:
-    return orjson.dumps(value, default=str).decode()
+    return orjson.dumps(value, default=_text).decode()
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, bytes):  # from the driver, when substring() has cut a character in two
+        return value.decode("utf-8", "replace")
     if isinstance(value, datetime):
         return value.isoformat(" ")
     if isinstance(value, bool | list | tuple | dict):
@@ -73,6 +75,6 @@ def _text(value: Any) -> str:
 
 
 def _csv_cell(value: Any) -> str:
-    if isinstance(value, str):
-        return as_text(_CONTROLS_BUT_LAYOUT.sub(" ", value))
+    if isinstance(value, str | bytes):
+        return as_text(_CONTROLS_BUT_LAYOUT.sub(" ", _text(value)))
     return "" if value is None else _text(value)

@@ -54,7 +54,7 @@ class ServerEngine:
 
     def facts(self) -> dict[str, str]:
         rows = self.select("SELECT name, value FROM store_facts SETTINGS max_threads = 1").rows
-        return {name: value for name, value in reversed(list(rows))}
+        return {row[0]: row[1] for row in reversed(list(rows))}
 
     def settle(self, name: str, proposal: str) -> str:
         self.append("store_facts", {"name": [name], "value": [proposal]})

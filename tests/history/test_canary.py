@@ -40,5 +40,5 @@ def test_an_emptied_field_is_doubted_but_absent_details_are_not(store):
     assert crawl(store, 1, listed).outcome == "complete"
     doubted = crawl(store, 2, postings(20, salary_text="\ue035\ue031K"))
     assert doubted.outcome == "suspect"
-    assert doubted.cause == "The field salary is filled in 0% of postings, against a usual 100%."
+    assert doubted.cause == "The field salary is filled in 0% of rows, against a usual 100%."
     assert "description" in crawl(store, 3, listed + postings(20, **pay(9), is_detail=True)).cause

@@ -47,6 +47,7 @@ def test_each_format_is_the_same_on_both_engines(store):
         '{"职位":"=1+1\\u001b[2J","salary_min":8000.0,"is_ad":true,"skills":["算法"],'
         '"refreshed_at":"2026-03-01T12:00:00+08:00"}'
     )
+    assert printed(store, "SELECT substring('a中', 1, 2) AS cut", "jsonl") == '{"cut":"a\ufffd"}\n'
     assert printed(store, "SELECT title FROM jobs WHERE city = ''", "csv") == "title\r\n"
 
 

@@ -79,11 +79,11 @@ def test_history_is_the_same_in_any_order_with_every_write_doubled(store):
             store.write(batch)
 
     for _before_and_after_merging in range(2):
-        sql = """SELECT salary_text, salary_min, monthly_min, description, skills, keywords, first_seen, last_seen
-                 FROM jobs"""
+        sql = """SELECT salary_text, salary_min, monthly_min, description, skills, keywords, first_seen,
+                 last_seen FROM jobs"""
         jobs = [tuple(row.values()) for row in store.query(sql)]
         assert jobs == [("", None, None, "second", ["b", "a"], ["ai", "python"], day(0), day(6))] * 4
-        sql = "SELECT field, old_value, new_value, changed_at FROM job_changes ORDER BY job_id, changed_at, field"
+        sql = "SELECT field, old_value, new_value, changed_at FROM job_changes ORDER BY job_id, changed_at"
         assert [tuple(row.values()) for row in store.query(sql)] == [
             ("salary_text", "10K", "12K", day(2)),
             ("salary_text", "12K", "10K", day(3)),
