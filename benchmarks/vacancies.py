@@ -32,7 +32,7 @@ FILLING = (
     f"INSERT INTO linked_postings (board, job_id) SELECT {NUMBERED}",
     f"INSERT INTO vacancy_keys (key, board, job_id) SELECT sipHash64(number, arrayJoin([0,1,2])), {NUMBERED}",
     "INSERT INTO linked_runs SELECT '', '', %(stored)s",
-    "OPTIMIZE TABLE vacancy_keys",
+    "SYSTEM STOP MERGES",  # those of the filling would be counted as linking
 )
 
 
