@@ -16,7 +16,7 @@ class Command(JobcrawlCommand):
         return "[options]"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--weeks", type=int, default=6, help="how many to simulate (default: 6)")
+        parser.add_argument("--weeks", type=int, default=5, help="how many to simulate (default: 5)")
         parser.add_argument("--lang", type=str.lower, choices=("en", "zh"), default="en", help="default: en")
         super().add_options(parser)
 

@@ -30,7 +30,7 @@ from jobcrawl.state.shared import MONTH
 from jobcrawl.state.traffic import BUDGETS
 
 MAX_REQUESTS = 5
-WITHOUT_A_RUN = {
+WITHOUT_A_RUN: dict[str, Any] = {
     "SCHEDULER": default_settings.SCHEDULER,
     "SPIDER_MIDDLEWARES": {},
     "ITEM_PIPELINES": {},
