@@ -47,10 +47,13 @@ def texts(values: Any, key: str = "") -> list[str]:
     if not isinstance(values, list):
         return []
     if key:
-        values = [value.get(key) for value in values if isinstance(value, dict)]
-    return [value for value in values if value and isinstance(value, str)]
+        return [
+            own for value in values if type(value) is dict and (own := value.get(key)) and type(own) is str
+        ]
+    return [value for value in values if value and type(value) is str]
 
 
 def identifier(value: Any) -> str:
     """The id, or "" if it is unfit to go into an address."""
-    return text(value) if _IDENTIFIER.fullmatch(text(value)) else ""
+    written = text(value)
+    return written if _IDENTIFIER.fullmatch(written) else ""

@@ -146,6 +146,8 @@ class Job51Spider(BoardSpider):
         )
 
     def is_in(self, row: Row, city: City) -> bool:
+        if row.get("jobAreaCode") == city.codes[self.name]:
+            return True
         # Some cities of the table are districts in rows, where they are named but have no code.
         places = areas(row)
         return not places or city.codes[self.name] in places or city.name in text(row.get("jobAreaString"))

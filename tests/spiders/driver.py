@@ -98,13 +98,14 @@ class Crawl:
                 self._take(each)
 
     def _fetch(self, request):
-        for attempt in count():
+        attempts = count()
+        while True:
             self.sent.append(request)
             response = self.send(request)
             try:
                 self.spider.check(response)
             except Retry as retry:
-                if attempt < len(retry.waits):
+                if next(attempts) < len(retry.waits):
                     continue
                 if retry.then:
                     raise retry.then from None

@@ -37,7 +37,7 @@ class Unsigned(BaseMatcher):
 
 
 class EmptyStore:
-    def query(self, sql, params):
+    def query(self, *_, **__):
         return []
 
 

@@ -77,7 +77,8 @@ def test_it_is_read_past_its_cap_into_the_store(shell):
             JOBCRAWL_BASE_URL=board.url,
         )
     assert "complete" in result.stderr
-    query = "SELECT education, count() AS jobs, max(monthly_max) AS pay FROM jobs GROUP BY education ORDER BY education"
+    query = """SELECT education, count() AS jobs, max(monthly_max) AS pay FROM jobs
+               GROUP BY education ORDER BY education"""
     assert shell.sql(query) == [
         {"education": education, "jobs": 25, "pay": 15_000}
         for education in ("associate", "bachelor", "master")
