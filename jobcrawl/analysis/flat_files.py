@@ -1,7 +1,7 @@
 """Writes an export's pages as CSV, JSON Lines or Parquet."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from itertools import chain
@@ -27,7 +27,8 @@ def write_csv(path: Path, pages: Iterator[Page], cells: Cells) -> None:
 
 
 def _spelt(name: str, values: Sequence[Any]) -> Iterator[Any]:
-    spell = {datetime: _time, float: _number, int: _number}.get(TYPES[name], as_text)
+    by_type: dict[type, Callable[[Any], str]] = {datetime: _time, float: _number, int: _number}
+    spell = by_type.get(TYPES[name], as_text)
     # Most columns repeat a few values.
     return map(spell if name == "description" else cache(spell), values)
 

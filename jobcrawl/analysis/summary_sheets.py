@@ -10,7 +10,7 @@ from jobcrawl.analysis.summary import DEMAND_KINDS, PAY_KINDS, Summary
 
 HEADING = {"bold": True, "font_color": "white", "bg_color": "#12304F", "valign": "vcenter"}
 _STYLES: dict[str, dict[str, Any]] = {
-    "title": {"bold": True, "font_size": 14, "font_color": "#12304F"},
+    "title": {"bold": True, "font_size": 14, "valign": "bottom", "font_color": "#12304F"},
     "note": {"font_color": "#5D6B7A"},
     "made_up": {"bold": True, "bg_color": "#FFD666"},
     "heading": HEADING,
@@ -53,7 +53,7 @@ class _Sheet:
         if text:
             width = sum(1 if character.isascii() else 2 for character in text)
             self._sheet.set_row(self.row, 34 if style == "title" else 16 * (width // _LINE_WIDTH + 1))
-            cell_format = self._book.add_format(_STYLES[style] | {"text_wrap": True})
+            cell_format = self._book.add_format({"text_wrap": True, "valign": "vcenter"} | _STYLES[style])
             self._sheet.merge_range(self.row, 0, self.row, 5, "", cell_format)
             self._sheet.write_string(self.row, 0, text, cell_format)
             self.row += 1

@@ -20,22 +20,29 @@ from jobcrawl.analysis.words import Words
 SHEET_ROWS = 1_048_576
 SHEET_LINKS = 65_530
 
-_NUMBER_FORMATS = {float: "#,##0", datetime: "yyyy-mm-dd hh:mm"}
+_NUMBER = {"align": "right", "indent": 1}
+_LOOKS = {
+    int: _NUMBER,
+    float: _NUMBER | {"num_format": "#,##0"},
+    datetime: {"align": "left", "num_format": "yyyy-mm-dd hh:mm"},
+}
 _WIDTHS = {"title": 34, "company": 30, "url": 30, "skills": 32, "benefits": 28, "description": 80}
 
 
 def write_workbook(path: Path, pages: Iterator[Page], cells: Cells, figures: Figures, words: Words) -> None:
     options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True, "use_zip64": True}
-    summary = Summary(figures, words)
+    summary, title = Summary(figures, words), words["title"]["postings"]
     with path.open("wb") as file:
         book = Workbook(file, options)
         book.set_properties({"title": summary.title})
-        sheet = None
+        sheets: list[_PostingsSheet] = []
         for page in pages:
             for row in zip(*(cells.column(name, values) for name, values in page.items()), strict=True):
-                if sheet is None or sheet.rows == SHEET_ROWS:
-                    sheet = _PostingsSheet(book, words["title"]["postings"], list(page), cells.headings(page))
-                sheet.append(row)
+                if not sheets or sheets[-1].rows == SHEET_ROWS:
+                    sheets.append(_PostingsSheet(book, title, list(page), cells.headings(page)))
+                sheets[-1].append(row)
+        for sheet in sheets:
+            sheet.add_filters()
         add_summary_sheets(book, summary)
         try:
             book.close()
@@ -55,16 +62,13 @@ class _PostingsSheet:
             self._write_link if name == "url" else by_type.get(TYPES[name], sheet.write_string)
             for name in names
         ]
-        self._formats = [
-            book.add_format({"num_format": _NUMBER_FORMATS.get(TYPES[name], "General")}) for name in names
-        ]
+        self._formats = [book.add_format(_LOOKS.get(TYPES[name])) for name in names]
         heading_format = book.add_format(HEADING | {"text_wrap": True})
         for column, (name, heading) in enumerate(zip(names, headings, strict=True)):
-            sheet.set_column(column, column, _WIDTHS.get(name, 17 if TYPES[name] is datetime else 13))
+            sheet.set_column(column, column, _WIDTHS.get(name, 18 if TYPES[name] is datetime else 14))
             sheet.write_string(0, column, heading, heading_format)
         sheet.set_row(0, 32)
         sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, SHEET_ROWS - 1, len(names) - 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
     def append(self, row: tuple[Any, ...]) -> None:
@@ -72,6 +76,9 @@ class _PostingsSheet:
             if value is not None and value != "":
                 self._writers[column](self.rows, column, value, self._formats[column])
         self.rows += 1
+
+    def add_filters(self) -> None:
+        self._sheet.autofilter(0, 0, self.rows - 1, len(self._writers) - 1)
 
     def _write_link(self, row: int, column: int, url: str, plain: Any) -> None:
         if self._links < SHEET_LINKS and is_linkable(url):

@@ -208,7 +208,7 @@ def test_the_workbook_has_typed_cells_links_and_the_figures(store, tmp_path):
     jobs = [dict(zip((heading.value for heading in headings), row, strict=True)) for row in cells]
     by_id = {job["职位编号"].value: job for job in jobs}
     assert (len(by_id), book["职位"].freeze_panes) == (481, "A2")
-    assert book["职位"].auto_filter.ref.startswith("A1:AI")
+    assert book["职位"].auto_filter.ref == "A1:AI482"
     assert by_id["j0"]["首次发现"].value == moment(0).replace(tzinfo=None)
     assert by_id["j0"]["链接"].hyperlink.target == "https://example.com/jobs/0"
     assert {job["月薪下限（元）"].data_type for job in jobs} == {"n"}
