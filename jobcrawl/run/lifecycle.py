@@ -105,12 +105,8 @@ def ended(run: Run, outcome: Outcome, cause: str, remedy: str) -> RunRecord:
 async def record_outcome(run: Run, record: RunRecord) -> RunRecord:
     from jobcrawl.analysis.vacancies import link_vacancies
 
-    def finish() -> RunRecord:
-        with run.store.session():
-            link_vacancies(run.store)
-            return conclude(run.store, record)
-
-    concluded = await run.store_lane.call(finish)
+    await run.in_store(link_vacancies)
+    concluded = await run.in_store(conclude, record)
 
     def remember(document: Document, now: float) -> None:
         others = [known for known in document.get("runs", []) if known["run_id"] != concluded.run_id]
