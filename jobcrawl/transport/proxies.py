@@ -18,7 +18,8 @@ FORMS = [
         rf"{SCHEME}{HOST}:(?P<user>[^:]+):(?P<password>.+)",
     )
 ]
-PROVIDER = re.compile(r"https?://[^/?\s]+(/[^@\s]|/?\?)\S*", re.IGNORECASE)
+SEPARATORS = r"\s,，、;；"
+PROVIDER = re.compile(rf"https?://[^/?{SEPARATORS}]+(/[^@{SEPARATORS}]|/?\?)\S*", re.IGNORECASE)
 HOW = "Write each as http://USER:PASSWORD@HOST:PORT or HOST:PORT; %-encode a space or comma in a password."
 
 
@@ -27,7 +28,7 @@ def read_proxies(source: str) -> list[str]:
     source = source.strip()
     proxies = []
     for number, line in enumerate(_text_of(source).splitlines(), 1):
-        entries = re.split(r"[\s,，、;；]+", re.sub(r"(^|\s)#.*", "", line))
+        entries = re.split(f"[{SEPARATORS}]+", re.sub(r"(^|\s)#.*", "", line))
         proxies += [_parse(entry, number) for text in entries if (entry := text.strip("\"'“”\u200b\ufeff"))]
     if not proxies:
         raise BadInput("JOBCRAWL_PROXIES lists no proxy.", HOW)
