@@ -24,8 +24,7 @@ class Unattended(JobcrawlError):
 
 async def show(page: BoardPage, address: str) -> None:
     """Loads a page for the person. It is counted, but neither the pause nor the budget keeps it from them."""
-    gate = page.gate
-    await gate.lane.call(gate.state.update, f"traffic:{gate.board}", lambda board, _: traffic.count(board, 1))
+    await page.gate.count(1)
     await page.tab.go(address)
 
 

@@ -10,13 +10,10 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import AsyncioLoopingCall
 
 from jobcrawl.errors import JobcrawlError
+from jobcrawl.history.lookups import known
 from jobcrawl.run.current import RunComponent
 from jobcrawl.run.signals import run_opened, run_stopped
 
-# This run's own sightings are left out, as it has stored them by the time they are looked up.
-SEEN_BEFORE = """
-SELECT uniqExact(job_id) AS postings FROM sightings
-WHERE board = %(board)s AND job_id IN %(ids)s AND run_id != %(run_id)s"""
 LOOK_UP_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -104,6 +101,5 @@ class Progress(RunComponent):
                 await asyncio.sleep(LOOK_UP_SECONDS)
                 job_ids, run.recent_ids = run.recent_ids, []
                 if job_ids:
-                    asked = {"board": run.board, "ids": set(job_ids), "run_id": run.record.run_id}
-                    [known] = await run.store_lane.call(run.store.query, SEEN_BEFORE, asked)
-                    self.new += len(job_ids) - known["postings"]
+                    old = await run.in_store(known, run.board, job_ids, run.record.run_id)
+                    self.new += len(job_ids) - len(old)

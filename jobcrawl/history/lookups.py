@@ -8,7 +8,8 @@ from jobcrawl.store.connect import Store
 
 _RUNS_TO_LINK = """
 SELECT board, search_id, run_id, sum(written) AS total FROM link_progress GROUP BY board, search_id, run_id
-HAVING (search_id, run_id, total) NOT IN (SELECT search_id, run_id, linked FROM linked_runs)"""
+HAVING (search_id, run_id, total) NOT IN (SELECT search_id, run_id, linked FROM linked_runs)
+ORDER BY board, search_id, run_id"""
 
 _FOUND = (
     "SELECT job_id FROM finds WHERE search_id = %(search_id)s AND run_id = %(run_id)s AND job_id > %(after)s"
@@ -40,9 +41,11 @@ def profiled(store: Store, board: str, company_ids: Iterable[str]) -> set[str]:
     return {row["company_id"] for row in _by_key(store, sql, board, company_ids)}
 
 
-def known(store: Store, board: str, job_ids: Iterable[str]) -> set[str]:
-    sql = "SELECT DISTINCT job_id FROM sightings WHERE board = %(board)s AND job_id IN %(ids)s"
-    return {row["job_id"] for row in _by_key(store, sql, board, job_ids)}
+def known(store: Store, board: str, job_ids: Iterable[str], but_run: str = "") -> set[str]:
+    """Those that any run but this one has seen."""
+    sql = """SELECT DISTINCT job_id FROM sightings
+             WHERE board = %(board)s AND job_id IN %(ids)s AND kind = 'seen' AND run_id != %(run_id)s"""
+    return {row["job_id"] for row in _by_key(store, sql, board, job_ids, run_id=but_run)}
 
 
 def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
@@ -63,6 +66,6 @@ def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
         )
 
 
-def _by_key(store: Store, sql: str, board: str, ids: Iterable[str]) -> list[dict[str, Any]]:
+def _by_key(store: Store, sql: str, board: str, ids: Iterable[str], **more: str) -> list[dict[str, Any]]:
     wanted = set(ids)
-    return store.query(sql, {"board": board, "ids": wanted}, about=wanted) if wanted else []
+    return store.query(sql, {"board": board, "ids": wanted} | more, about=wanted) if wanted else []

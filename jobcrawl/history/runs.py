@@ -6,7 +6,7 @@ from typing import Literal
 
 from jobcrawl.history import canary
 from jobcrawl.history.closing import close_missing
-from jobcrawl.items import FINISHED, RunRecord
+from jobcrawl.items import FINISHED, GAPS, RunRecord
 from jobcrawl.store.connect import Store
 from jobcrawl.store.run_log import record_of
 
@@ -62,6 +62,12 @@ def _last_gapless_start(runs: list[RunRecord]) -> datetime | None:
     start = None
     for run in runs:
         reaches_back = run.kind == "full" or (start and run.since and run.since <= start)
-        if run.outcome == "complete" and reaches_back:
+        if reaches_back and (run.outcome == "complete" or _lacks_only_what_no_filter_finds(run)):
             start = run.started_at
     return start
+
+
+def _lacks_only_what_no_filter_finds(run: RunRecord) -> bool:
+    """Reading everything again would miss the same postings, so that is no gap for a refresh to fill."""
+    gaps = sum(run.counts.get(name, 0) for name in GAPS)
+    return run.outcome == "partial" and 0 < gaps == run.counts.get("slices_lossy")

@@ -67,7 +67,7 @@ class Gate:
     async def _wait_for_turn(self, host: str) -> None:
         while time.monotonic() >= self._unpaced_until:
             self._check()
-            await self._count()
+            await self._catch_up()
             delay = random.uniform(*self.delay)
             take_turn = partial(traffic.take_turn, name=host or self.board, delay=delay, budget=self.budget)
             turn = await self._change(take_turn, host)
@@ -90,17 +90,21 @@ class Gate:
         self._unpaced_until = 0
         await self._change(partial(traffic.pause, refusal=refusal, attended=attended), host)
 
+    async def count(self, requests: int) -> None:
+        """For requests that did not wait their turn."""
+        await self._change(lambda board, _: traffic.count(board, requests))
+
     async def lift(self) -> None:
         await self._change(traffic.lift)
 
     async def close(self) -> None:
-        await self._count()
+        await self._catch_up()
         await self.lane.call(self.state.close)
 
-    async def _count(self) -> None:
+    async def _catch_up(self) -> None:
         if requests := self._uncounted:
             self._uncounted = 0
-            await self._change(lambda board, _: traffic.count(board, requests))
+            await self.count(requests)
 
     async def _change(self, change: Callable[[Document, float], T], host: str = "") -> T:
         return await self.lane.call(self.state.update, f"traffic:{host or self.board}", change)

@@ -1,35 +1,36 @@
 """The arguments of a board's spider, validated before any request."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
 from datetime import datetime, timedelta
-from difflib import get_close_matches
-from typing import Any, Self
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from jobcrawl import clock
 from jobcrawl.errors import BadInput
 from jobcrawl.run.plan import Search
 from jobcrawl.search.choices import CHOICES, choice_named, spellings
 from jobcrawl.search.cities import NATIONWIDE, find_city
+from jobcrawl.search.given import YES_OR_NO, GivenArguments, plain, suggest
 from jobcrawl.search.typed import split_list
 
-MAX_TEXT = 10_000
 MAX_KEYWORD = 100
 MAX_SEARCHES = 5_000
 HOURS_IN = {"h": 1, "小时": 1, "d": 24, "day": 24, "天": 24, "w": 168, "week": 168, "周": 168}
 _AGE = re.compile(rf"(\d{{1,4}}) ?({'|'.join(HOURS_IN)})s?")
 _DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 _SINCE_REMEDY = "Give `last`, an age such as 12h, 3d or 2w, or a past date such as 2026-03-01."
-_TRUTH = {"是": "true", "否": "false"}
 
 
-class Arguments(BaseModel):
+class Arguments(GivenArguments):
     """Lists are sorted and every value is in its canonical spelling."""
 
-    model_config = ConfigDict(frozen=True)
+    required = "keyword"
+    remedies = GivenArguments.remedies | {"details": YES_OR_NO}
 
     keyword: list[str]
     city: list[str] = [NATIONWIDE.name]
@@ -37,27 +38,12 @@ class Arguments(BaseModel):
     education: list[str] = []
     details: bool = False
     since: str = ""
-    max_requests: PositiveInt | None = None
-    fresh: bool = False
 
-    @classmethod
-    def read(cls, given: dict[str, Any]) -> Self:
-        """An empty value counts as not given."""
-        if unknown := sorted(given.keys() - cls.model_fields.keys()):
-            raise BadInput(
-                f"There is no argument called {unknown[0][:40]!r}.",
-                f"{_suggest(unknown[0], cls.model_fields)}The arguments are {', '.join(cls.model_fields)}.",
-            )
-        texts = {name: text for name, value in given.items() if (text := _as_text(name, value))}
-        try:
-            arguments = cls.model_validate({"keyword": ""} | texts)
-        except ValidationError as error:
-            name = str(error.errors()[0]["loc"][0])
-            remedy = "Give a whole number above 0." if name == "max_requests" else "Give true or false."
-            raise BadInput(f"{name} cannot be {texts[name][:40]!r}.", remedy) from None
-        if len(arguments.keyword) * len(arguments.city) > MAX_SEARCHES:
+    @model_validator(mode="after")
+    def _is_within_limit(self) -> Self:
+        if len(self.keyword) * len(self.city) > MAX_SEARCHES:
             raise BadInput(f"Keywords times cities is over {MAX_SEARCHES:,}.", "Make several crawls of it.")
-        return arguments
+        return self
 
     def to_search(self, *, is_census: bool) -> Search:
         lists = {name: getattr(self, name) for name in ("keyword", "city", "experience", "education")}
@@ -74,7 +60,7 @@ class Arguments(BaseModel):
     @field_validator("keyword", mode="before")
     @classmethod
     def _keywords(cls, text: str) -> list[str]:
-        keywords = sorted(set(split_list(_plain(text))))
+        keywords = sorted(set(split_list(plain(text))))
         if not keywords:
             raise BadInput("No keyword was given.", "Say what to search for, as in -a keyword=python.")
         for keyword in keywords:
@@ -95,43 +81,25 @@ class Arguments(BaseModel):
     def _choices(cls, text: str, info: ValidationInfo) -> list[str]:
         return sorted({_choice(str(info.field_name), word) for word in split_list(text)})
 
-    @field_validator("details", "fresh", "max_requests", mode="before")
-    @classmethod
-    def _scalar(cls, text: str) -> str:
-        return _TRUTH.get(text) or _plain(text)
-
     @field_validator("since", mode="before")
     @classmethod
     def _since(cls, text: str) -> str:
-        plain = _plain(text)
-        if plain == "last":
-            return plain
-        if age := _AGE.fullmatch(plain):
+        typed = plain(text)
+        if typed == "last":
+            return typed
+        if age := _AGE.fullmatch(typed):
             hours = int(age[1]) * HOURS_IN[age[2]]
             return f"{hours}h" if hours % 24 else f"{hours // 24}d"
-        padded = _DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", plain).upper()
+        padded = _DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", typed).upper()
         try:
             instant = _instant(padded).astimezone(clock.CHINA)
         except (ValueError, OverflowError):
             raise BadInput(
-                f"since cannot be {text[:40]!r}.", _suggest(plain, ["last"]) + _SINCE_REMEDY
+                f"since cannot be {text[:40]!r}.", suggest(typed, ["last"]) + _SINCE_REMEDY
             ) from None
         if instant > clock.now():
             raise BadInput(f"since={text} is in the future.", _SINCE_REMEDY)
         return instant.replace(tzinfo=None).isoformat(timespec="seconds").removesuffix("T00:00:00")
-
-
-def _as_text(name: str, value: Any) -> str:
-    """Searches that arrive as JSON or TOML hold lists, numbers and booleans too."""
-    parts = value if isinstance(value, list | tuple) else [value]
-    text = ",".join(str(part) for part in parts if part is not None).strip()
-    if len(text) > MAX_TEXT:
-        raise BadInput(f"{name} is longer than {MAX_TEXT:,} characters.", "Make several crawls of it.")
-    return text
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
 
 
 def _choice(argument: str, word: str) -> str:
@@ -139,13 +107,8 @@ def _choice(argument: str, word: str) -> str:
         return choice
     listed = ", ".join(f"{choice} ({words.split()[0]})" for choice, words in CHOICES[argument].items())
     raise BadInput(
-        f"{argument} cannot be {word[:40]!r}.", f"{_suggest(word, spellings(argument))}Choose from {listed}."
+        f"{argument} cannot be {word[:40]!r}.", f"{suggest(word, spellings(argument))}Choose from {listed}."
     )
-
-
-def _suggest(word: str, known: Iterable[str]) -> str:
-    nearest = get_close_matches(word.lower()[:40], list(known), n=1, cutoff=0.5)
-    return f"Did you mean {nearest[0]}? " if nearest else ""
 
 
 def _instant(since: str) -> datetime:

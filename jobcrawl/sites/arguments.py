@@ -5,11 +5,11 @@ import unicodedata
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, field_validator
+from pydantic import Field, NonNegativeInt, field_validator
 
 from jobcrawl.errors import BadInput
 from jobcrawl.run.plan import Search
-from jobcrawl.search.arguments import _TRUTH, _as_text, _plain, _suggest
+from jobcrawl.search.given import GivenArguments
 from jobcrawl.search.typed import split_list
 from jobcrawl.sites.addresses import absolute
 
@@ -21,20 +21,19 @@ _BETWEEN_URLS = re.compile(
 )
 _LOGIN = re.compile(r"(?:^|//|[,\s])[^/?#,\s]*@|//[^/:]*:(?!\d+(?:[/?#,;|\s]|$))\S*@")
 _USUALLY_PLAIN_HTTP = re.compile(r"(?:localhost|[\d.]+|[^/]+:(?!443\b)\d+)(?:[/?#]|$)")
-_REMEDIES = {
-    "max_depth": "Give a whole number, 0 or more.",
-    "max_pages": f"Give a whole number from 1 to {MAX_PAGES:,}.",
-    "fresh": "Give true or false.",
-}
 
 
-class Arguments(BaseModel):
+class Arguments(GivenArguments):
+    required = "start_urls"
+    remedies = GivenArguments.remedies | {
+        "max_depth": "Give a whole number, 0 or more.",
+        "max_pages": f"Give a whole number from 1 to {MAX_PAGES:,}.",
+    }
+
     start_urls: list[str]
     allowed_domains: list[str] = []
     max_depth: NonNegativeInt = 3
     max_pages: int = Field(1000, gt=0, le=MAX_PAGES)
-    max_requests: PositiveInt | None = None
-    fresh: bool = False
 
     @field_validator("start_urls", mode="before")
     @classmethod
@@ -50,25 +49,9 @@ class Arguments(BaseModel):
     def _hosts(cls, text: str) -> list[str]:
         return [urlsplit(_url(name.lstrip("*."))).netloc for name in _split(text)]
 
-    @field_validator("max_depth", "max_pages", "max_requests", "fresh", mode="before")
-    @classmethod
-    def _scalar(cls, text: str) -> str:
-        return _TRUTH.get(text) or re.sub(r",(?=\d{3}\b)", "", _plain(text))
-
 
 def read_search(given: dict[str, Any]) -> Search:
-    """An empty value counts as not given."""
-    names = Arguments.model_fields
-    if unknown := sorted(given.keys() - names.keys()):
-        remedy = f"{_suggest(unknown[0], names)}The arguments are {', '.join(names)}."
-        raise BadInput(f"There is no argument called {unknown[0][:40]!r}.", remedy)
-    texts = {name: text for name, value in given.items() if (text := _as_text(name, value))}
-    try:
-        read = Arguments.model_validate({"start_urls": ""} | texts)
-    except ValidationError as error:
-        name = str(error.errors()[0]["loc"][0])
-        remedy = _REMEDIES.get(name, "Give a whole number above 0.")
-        raise BadInput(f"{name} cannot be {texts[name][:40]!r}.", remedy) from None
+    read = Arguments.read(given)
     hosts = set(read.allowed_domains) or {urlsplit(url).netloc for url in read.start_urls}
     return Search(
         scope={

@@ -1,8 +1,7 @@
 """The one interface to both engines. A store is used by one thread at a time."""
 
-import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from functools import cached_property
@@ -59,8 +58,8 @@ class Store:
         """The latest write wins, but a finished outcome is never replaced."""
         self.insert("run_log", [row_of(record)])
 
-    def link(self, board_job_vacancy: Sequence[tuple[str, str, str]]) -> None:
-        at = time.time_ns()
+    def link(self, board_job_vacancy: Iterable[tuple[str, str, str]], at: int) -> None:
+        """Of a posting's links, the one with the latest `at`, in nanoseconds, holds."""
         links = [
             {"board": board, "job_id": job_id, "at": at, "kind": "linked", "vacancy_id": vacancy_id}
             for board, job_id, vacancy_id in board_job_vacancy

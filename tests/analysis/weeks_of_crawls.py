@@ -128,7 +128,8 @@ def crawl_into(store):
                 store.write(Batch(run=run, at=run.finished_at, made_up=True, rows=rows))
                 store.write_run(run)
             store.link(
-                [(row.board, row.job_id, f"v{v}") for row, v in zip(new, vacancies.values(), strict=False)]
+                [(row.board, row.job_id, f"v{v}") for row, v in zip(new, vacancies.values(), strict=False)],
+                at=week + 1,
             )
         truth["open", week] = len(live)
     return truth

@@ -81,3 +81,10 @@ def test_postings_stay_unlinked_until_their_lot_is_done_with(store):
     assert list(unlinked(store, 9)) == [("51job", ["1", "2"])]
     store.write(batch_on(2, *postings(3)))
     assert list(unlinked(store, 9)) == [("51job", ["1"])]
+
+
+def test_a_gap_that_a_repeat_would_leave_again_does_not_hold_last_back(store):
+    lossy = {"slices_capped": 2, "slices_lossy": 2}
+    for number, counts in enumerate([lossy, lossy | {"slices_short": 1}, lossy | {"slices_capped": 3}]):
+        store.write_run(replace(run_on(number), outcome="partial", counts=counts))
+    assert begin(store, run_on(20), "last").since == day(0)

@@ -151,8 +151,8 @@ def test_companies_pages_and_links(store):
     assert store.query("SELECT url, status, error FROM pages") == [
         {"url": "/", "status": None, "error": "timed out"}
     ]
-    store.link([("51job", "open", "v1"), ("51job", "stale", "v1")])
-    store.link([("51job", "open", "v2")])
+    store.link([("51job", "open", "v1"), ("51job", "stale", "v1")], at=1)
+    store.link([("51job", "open", "v2")], at=2)
     sql = "SELECT vacancy_id, status, last_seen FROM jobs WHERE board = '51job' ORDER BY job_id"
     assert [tuple(row.values()) for row in store.query(sql)] == [
         ("51job:closed", "closed", day(0)),

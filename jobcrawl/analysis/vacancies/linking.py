@@ -59,9 +59,7 @@ def _link(store: Store, blocks: list[Block], looked_at: int) -> int:
     if moved:
         blocking.index_members(store, moved)
         # Dated by the look and not by the write, so that the worker who saw more prevails over a slower one.
-        link = {"kind": "linked", "at": looked_at}
-        rows = [link | {"board": a.board, "job_id": a.job_id, "vacancy_id": a.vacancy_id} for a in moved]
-        store.insert("sightings", rows)
+        store.link(((advert.board, advert.job_id, advert.vacancy_id) for advert in moved), looked_at)
     return len(moved)
 
 
