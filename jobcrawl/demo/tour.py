@@ -7,6 +7,7 @@ from pathlib import Path
 from jobcrawl.analysis.export import write_export
 from jobcrawl.analysis.figures import Figures
 from jobcrawl.analysis.report import write_report
+from jobcrawl.clock import CHINA
 from jobcrawl.demo.folder import demo_settings, empty_home
 from jobcrawl.demo.weeks import market_of, replay
 from jobcrawl.items import FINISHED, RunRecord
@@ -24,7 +25,7 @@ def give_tour(weeks: int, lang: str, *, has_own_server: bool) -> None:
         print("The boards are imitated on this machine, and every posting is made up.\n", flush=True)
         settings = demo_settings(home, sandbox.url)
         for runs in replay(settings, sandbox, weeks):
-            line = f"  {runs[0].started_at.astimezone():%Y-%m-%d}  {''.join(map(_cell, runs))}"
+            line = f"  {runs[0].started_at.astimezone(CHINA):%Y-%m-%d}  {''.join(map(_cell, runs))}"
             print(line.rstrip(), flush=True)
         with open_store(settings) as store:
             figures = write_report(store, REPORT, lang=lang)

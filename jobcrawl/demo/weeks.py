@@ -51,10 +51,10 @@ def _clock_set_back(days: float) -> Iterator[None]:
 
 
 def _crawl(settings: Settings, board: str) -> RunRecord:
-    run = run_spider(settings, board, {"keyword": ",".join(KEYWORDS), "city": ",".join(TEN_CITIES)}).run
-    end = run.result or run.halt.problem
-    if end.outcome == "interrupted":
+    spider = run_spider(settings, board, {"keyword": ",".join(KEYWORDS), "city": ",".join(TEN_CITIES)})
+    if spider.was_signalled:
         raise KeyboardInterrupt
+    end = spider.run.result or spider.run.halt.problem
     if end.outcome == "failed":
         raise JobcrawlError(f"The demo's crawl of {board} failed. {end.cause}", end.remedy)
-    return run.result
+    return end

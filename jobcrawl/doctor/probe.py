@@ -30,6 +30,7 @@ from jobcrawl.state.shared import MONTH
 from jobcrawl.state.traffic import BUDGETS
 
 MAX_REQUESTS = 5
+FILTERS_AT_ONCE = 3  # more would leave too few postings to judge them by
 WITHOUT_A_RUN: dict[str, Any] = {
     "SCHEDULER": default_settings.SCHEDULER,
     "SPIDER_MIDDLEWARES": {},
@@ -47,8 +48,10 @@ def probe(
     settings.setdict(WITHOUT_A_RUN, "cmdline")
     probing = type(f"Probing{board.__name__}", (Probe, board), {"tell": staticmethod(tell)})
     spider = run_spider(settings, probing, arguments | {"max_requests": str(MAX_REQUESTS)})
-    if not spider.is_done:
+    if spider.was_signalled:
         raise KeyboardInterrupt
+    if not spider.is_done:
+        raise JobcrawlError("A fault in jobcrawl ended the checks early.", "Please report it.")
     return spider
 
 
@@ -128,7 +131,7 @@ class Probe(Any if TYPE_CHECKING else Spider):  # type: ignore[misc]
         """They are dealt out over the requests that are left, but for the detail's."""
         turns = max(self._requests_left() - 1, 1)
         untried: list[Filter] = list(self.filters)
-        for group in (self.filters[turn::turns] for turn in range(turns)):
+        for group in (self.filters[turn::turns][:FILTERS_AT_ONCE] for turn in range(turns)):
             part = replace(whole, where=judging.telling_codes(group, unfiltered.rows))
             if part.where and self._requests_left():
                 _, page = await self._search(part)

@@ -10,12 +10,21 @@ from scrapy.settings import Settings
 from jobcrawl.errors import Interrupted
 
 
+class Process(AsyncCrawlerProcess):
+    was_signalled = False
+
+    # The public `stop` is not called for a signal that comes while the event loop is closing.
+    def _signal_shutdown_reactorless(self, *details: Any) -> None:
+        self.was_signalled = True
+        super()._signal_shutdown_reactorless(*details)
+
+
 def run_spider(settings: Settings, spider: Any, arguments: dict[str, str]) -> Any:
     """The spider of this class or name, once it has closed."""
     # A crawl makes few reference cycles, and at the default thresholds it keeps stopping to look.
     gc.set_threshold(50_000, 20, 100)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    process = AsyncCrawlerProcess(settings)
+    process = Process(settings)
     crawler = process.create_crawler(spider)
     crawling = process.crawl(crawler, **arguments)
     process.start()
@@ -24,4 +33,7 @@ def run_spider(settings: Settings, spider: Any, arguments: dict[str, str]) -> An
     if crawling.cancelled():
         raise Interrupted("It was stopped by force.", "The same command resumes the run.")
     crawling.result()
-    return crawler.spider
+    closed: Any = crawler.spider
+    # A run that was being recorded ends well in spite of a signal, but the caller must not start another.
+    closed.was_signalled = process.was_signalled
+    return closed

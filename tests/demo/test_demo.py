@@ -1,4 +1,5 @@
 import shlex
+import signal
 import socket
 
 import openpyxl
@@ -7,6 +8,7 @@ import pytest
 from jobcrawl.demo.folder import empty_home
 from jobcrawl.errors import BadInput, JobcrawlError
 from tests.support import stored
+from tests.support.servers import wait_until
 
 
 def test_the_demo_ends_with_a_report_and_touches_nothing_of_the_users(shell, tmp_path):
@@ -46,6 +48,14 @@ def test_the_demo_ends_with_a_report_and_touches_nothing_of_the_users(shell, tmp
     assert jobs["n"] + 1 in [sheet.max_row for sheet in sheets]
     tops = [cell for sheet in sheets for row in sheet.iter_rows(max_row=5, values_only=True) for cell in row]
     assert any("made-up" in str(cell).lower() for cell in tops)
+
+
+def test_ctrl_c_ends_the_whole_demo_not_only_one_crawl(shell, tmp_path):
+    process = shell.start("demo")
+    wait_until((tmp_path / "jobcrawl-demo/home/checkpoints").exists, 180)
+    process.send_signal(signal.SIGINT)
+    assert shell.finish(process).returncode == 130
+    assert not (tmp_path / "jobcrawl-demo/report.html").exists()
 
 
 def test_a_second_demo_starts_afresh_and_keeps_what_the_person_added(tmp_path):
