@@ -7,7 +7,7 @@ from jobcrawl.analysis.selection import Selection
 from jobcrawl.store.connect import Store
 from jobcrawl.store.values import bind
 
-SAMPLED = 500  # one id in so many may become the edge of a range
+SAMPLED = 250  # one id in so many may become the edge of a range
 GATHERED_AT_ONCE = 60_000
 
 POSTING = "cityHash64(board, job_id)"

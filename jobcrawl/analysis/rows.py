@@ -9,7 +9,7 @@ from jobcrawl.analysis.gathering import MIDPOINT, POSTING, gather, key_ranges, n
 from jobcrawl.analysis.selection import Selection
 from jobcrawl.store.connect import Store
 
-PAGE_ROWS = 10_000
+PAGE_ROWS = 5_000
 
 Page = dict[str, Sequence[Any]]  # by column
 
