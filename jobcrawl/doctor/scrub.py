@@ -15,6 +15,7 @@ from jobcrawl.alerts.redact import redact
 from jobcrawl.doctor.shapes import page_shape, shape
 from jobcrawl.normalize.text import clean_text
 from jobcrawl.replies import json_of
+from jobcrawl.search.rows import Row
 
 MAX_DEPTH = 40
 MAX_SHAPE = 40  # characters
@@ -25,19 +26,15 @@ MASK = re.compile(r"\[(phone|email|wechat|qq|name)\]")
 CODE_IN_WORDS = re.compile(r"(?=[\w.:=+/-]*\d)[\w.:=+/-]{7,}|[\w=+/-]{20,}", re.ASCII)
 
 
-class Watched(dict[str, Any]):
-    """A JSON object that notes which of its keys are looked up."""
+class Key(str):
+    """Notes that it was looked up: a dict compares a key only with one of the same hash."""
 
-    def __init__(self, members: dict[str, Any]) -> None:
-        super().__init__(members)
-        self.read: set[str] = set()
+    was_read = False
+    __hash__ = str.__hash__
 
-    def __getitem__(self, key: str) -> Any:
-        self.read.add(key)
-        return super().__getitem__(key)
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401
+    def __eq__(self, other: object) -> bool:
+        self.was_read = True
+        return super().__eq__(other)
 
 
 def scrubbed(spider: Any, response: Response) -> bytes:
@@ -55,7 +52,7 @@ def _watched(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         return None
     if isinstance(value, dict):
-        return Watched({key: _watched(member, depth + 1) for key, member in value.items()})
+        return {Key(key): _watched(member, depth + 1) for key, member in value.items()}
     return [_watched(member, depth + 1) for member in value] if isinstance(value, list) else value
 
 
@@ -79,15 +76,15 @@ def _let_spider_read(spider: Any, response: Response, reply: Any) -> set[str]:
     return ids
 
 
-def _read_as_row(spider: Any, row: Watched) -> None:
+def _read_as_row(spider: Any, row: Row) -> None:
     spider.read_row(row)
     spider.company_request(row)
     for each in filter(None, [*spider.filters, spider.place_filter]):
         each.codes_of(row)
 
 
-def _objects_in(value: Any) -> Iterator[Watched]:
-    if isinstance(value, Watched):
+def _objects_in(value: Any) -> Iterator[Row]:
+    if isinstance(value, dict):
         yield value
         value = list(value.values())
     for member in value if isinstance(value, list) else ():
@@ -95,11 +92,9 @@ def _objects_in(value: Any) -> Iterator[Watched]:
 
 
 def _kept(value: Any, ids: set[str], *, is_read: bool) -> Any:
-    if isinstance(value, Watched):
+    if isinstance(value, dict):
         return {
-            key if FIELD_NAME.fullmatch(key) else f"{shape(key[:MAX_SHAPE])}#{rank}": _kept(
-                member, ids, is_read=key in value.read
-            )
+            _name(key, rank): _kept(member, ids, is_read=key.was_read)
             for rank, (key, member) in enumerate(value.items())
         }
     if isinstance(value, list):
@@ -110,6 +105,10 @@ def _kept(value: Any, ids: set[str], *, is_read: bool) -> Any:
         )
     is_flag = value is None or (isinstance(value, int) and -10 < value < 10)
     return value if is_read or is_flag else type(value)(10 ** (min(len(str(int(abs(value)))), 18) - 1))
+
+
+def _name(key: Key, rank: int) -> str:
+    return str(key) if FIELD_NAME.fullmatch(key) else f"{shape(key[:MAX_SHAPE])}#{rank}"
 
 
 def _without_contacts(text: str) -> str:
