@@ -53,9 +53,10 @@ DOWNLOAD_HANDLERS_BY_NAME = {
     "browser": "jobcrawl.browser.handler.BrowserDownloadHandler",
 }
 
-# Stock retries and redirects would send requests after a refusal, so the stock lists are not extended.
-DOWNLOADER_MIDDLEWARES_BASE = {"scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": 100}
-DOWNLOADER_MIDDLEWARES = {
+# Ours are the base lists, so that a user's -s ITEM_PIPELINES=… adds to them instead of replacing the store.
+# Stock retries and redirects are left out: they would send requests after a refusal.
+DOWNLOADER_MIDDLEWARES_BASE = {
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": 100,
     "jobcrawl.middlewares.refusal.RefusalMiddleware": 200,
     "jobcrawl.middlewares.proxy.ProxyMiddleware": 300,
     "jobcrawl.middlewares.browser.BrowserMiddleware": 400,
@@ -64,10 +65,9 @@ DOWNLOADER_MIDDLEWARES = {
     "jobcrawl.middlewares.sign.SignMiddleware": 700,
 }
 
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-SPIDER_MIDDLEWARES = {"jobcrawl.scheduler.delivery.DeliveryMiddleware": 10}
+SPIDER_MIDDLEWARES_BASE = {"jobcrawl.scheduler.delivery.DeliveryMiddleware": 10}
 
-ITEM_PIPELINES = {
+ITEM_PIPELINES_BASE = {
     "jobcrawl.pipelines.clean.CleanPipeline": 100,
     "jobcrawl.pipelines.dedup.DedupPipeline": 200,
     "jobcrawl.pipelines.clickhouse.ClickHousePipeline": 800,
@@ -77,10 +77,13 @@ ITEM_PIPELINES = {
 # Add-ons are loaded before Scrapy logs its first line.
 ADDONS = {"jobcrawl.extensions.logs.LogFile": 0}
 
-EXTENSIONS = {
-    # It pickles into JOBDIR.
-    "scrapy.extensions.spiderstate.SpiderState": None,
-    "scrapy.extensions.logstats.LogStats": None,
+EXTENSIONS_BASE = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.logcount.LogCount": 0,
+    "scrapy.extensions.memusage.MemoryUsage": 0,
+    "scrapy.extensions.closespider.CloseSpider": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
+    "scrapy.extensions.event_loop_lag.EventLoopLagMonitor": 0,
     "jobcrawl.extensions.progress.Progress": 20,
     "jobcrawl.extensions.alerts.Alerts": 30,
 }

@@ -7,7 +7,7 @@ from scrapy.exceptions import UsageError
 from scrapy.utils.log import configure_logging
 
 from jobcrawl.cli import JobcrawlCommand, spider_class
-from jobcrawl.items import FINISHED, Outcome
+from jobcrawl.items import FINISHED
 
 
 class Command(JobcrawlCommand, BaseRunSpiderCommand):
@@ -48,23 +48,26 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
         for text, arguments in searches.wait(spider.read_arguments):
             self.settings.set("PUSHED_SEARCH", text, priority="cmdline")
             try:
-                outcome = self.crawl(spider, arguments)
+                closed = self.crawl(spider, arguments)
             except Withdrawn:
                 continue
+            outcome = closed.run.result.outcome
             if outcome == "failed":
                 searches.postpone(text)
-            if outcome not in FINISHED:
+            if outcome not in FINISHED or closed.was_signalled:
                 return
             for feed in self.settings["FEEDS"].values():
                 feed["overwrite"] = False
 
-    def crawl(self, spider: Any, arguments: dict[str, str]) -> Outcome:
+    def crawl(self, spider: Any, arguments: dict[str, str]) -> Any:
+        """Returns the closed spider."""
         from jobcrawl.run.outcome import EXIT_CODES, summary
         from jobcrawl.run.process import run_spider
 
-        run = run_spider(self.settings, spider, arguments).run
+        closed = run_spider(self.settings, spider, arguments)
+        run = closed.run
         if run.result is None:
             raise run.halt.problem
         print(summary(run.result), file=sys.stderr)
         self.exitcode = EXIT_CODES[run.result.outcome]
-        return run.result.outcome
+        return closed

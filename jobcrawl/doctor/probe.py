@@ -26,16 +26,13 @@ from jobcrawl.search.cities import find_city
 from jobcrawl.search.filters import Filter
 from jobcrawl.search.reading import Found, Reading, read_page
 from jobcrawl.search.slices import Slice
-from jobcrawl.state.shared import MONTH
-from jobcrawl.state.traffic import BUDGETS
 
 MAX_REQUESTS = 5
 FILTERS_AT_ONCE = 3  # more would leave too few postings to judge them by
 WITHOUT_A_RUN: dict[str, Any] = {
     "SCHEDULER": default_settings.SCHEDULER,
-    "SPIDER_MIDDLEWARES": {},
-    "ITEM_PIPELINES": {},
-    "EXTENSIONS": {},
+    "SPIDER_MIDDLEWARES_BASE": {},
+    "ITEM_PIPELINES_BASE": {},
     "EXTENSIONS_BASE": {},
     "JOBDIR": None,
 }
@@ -92,18 +89,11 @@ class Probe(Any if TYPE_CHECKING else Spider):  # type: ignore[misc]
         self.first, self.rejected = self.first or response, None
 
     async def _open(self) -> None:
-        run, gate = self.run, self.run.gate
+        run = self.run
         run.record = RunRecord(run_id="", board=self.name, search_id="", arguments={}, started_at=clock.now())
         run.in_store = _nothing_stored
         # Handing a challenge to the person would load pages beyond the five.
         run.attendant = None
-        # `status` shows a board's spending and its pause only if it is listed there.
-        await gate.lane.call(
-            gate.state.update,
-            BUDGETS,
-            lambda budgets, _: budgets.update({self.name: gate.budget}),
-            12 * MONTH,
-        )
         await self.crawler.signals.send_catch_log_async(run_opened, run=run)
 
     async def _examine(self) -> None:

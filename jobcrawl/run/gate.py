@@ -21,6 +21,7 @@ from jobcrawl.state.shared import Document, T
 
 # With no delay and no budget there are no turns to share, so the shared state is asked only this often.
 UNPACED_SECONDS = 0.05
+YEAR = 365 * 24 * 3600
 
 
 class Gate:
@@ -43,6 +44,7 @@ class Gate:
         self.max_requests: int | None = None
         self.sent = 0
         self.spent_today = 0
+        self._is_listed = False  # among the boards that `status` shows
         self._uncounted = 0
         self._unpaced_until = 0.0
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -107,4 +109,10 @@ class Gate:
             await self.count(requests)
 
     async def _change(self, change: Callable[[Document, float], T], host: str = "") -> T:
+        if not self._is_listed:
+            self._is_listed = True
+            listing = {self.board: self.budget}
+            await self.lane.call(
+                self.state.update, traffic.BUDGETS, lambda budgets, _: budgets.update(listing), YEAR
+            )
         return await self.lane.call(self.state.update, f"traffic:{host or self.board}", change)

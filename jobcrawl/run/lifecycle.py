@@ -14,8 +14,7 @@ from jobcrawl.items import Outcome, RunRecord
 from jobcrawl.run.consent import require_consent
 from jobcrawl.run.current import Run
 from jobcrawl.run.halt import Lane
-from jobcrawl.state.shared import MONTH, Document
-from jobcrawl.state.traffic import BUDGETS
+from jobcrawl.state.shared import Document
 from jobcrawl.store.connect import open_store
 
 logger = logging.getLogger(__name__)
@@ -47,10 +46,6 @@ async def open_run(run: Run, checkpoint: Checkpoint, lane: Lane, seeds: Callable
         # Another worker started or finished the run just now.
         found, fresh = await lane.call(checkpoint.find), False
     run.halt.patience = run.patience
-    budget = {run.board: run.gate.budget}
-    await run.gate.lane.call(
-        run.gate.state.update, BUDGETS, lambda budgets, _: budgets.update(budget), 12 * MONTH
-    )
     running = replace(run.record, cause="It is still running, or was killed.")
     await run.store_lane.call(run.store.write_run, running)
 

@@ -30,7 +30,10 @@ class SiteSpider(ResumableSpider):
         "USER_AGENT": "jobcrawl (collects public job postings)",
         "ROBOTSTXT_OBEY": True,
         "DOWNLOAD_MAXSIZE": 5 * 1024 * 1024,
-        "DOWNLOADER_MIDDLEWARES_BASE": {"jobcrawl.middlewares.robots.RobotsMiddleware": 100},
+        "DOWNLOADER_MIDDLEWARES": {
+            "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+            "jobcrawl.middlewares.robots.RobotsMiddleware": 100,
+        },
     }
 
     def __init__(self, **arguments: Any) -> None:

@@ -21,7 +21,7 @@ def test_a_feed_has_each_posting_once_with_the_details_that_came(shell, board, t
     assert sorted(row["job_id"] for row in rows) == listed(board, "boss")
     assert sum(bool(row["description"]) for row in rows) == 50
     assert list(rows[0]) == [field.name for field in fields(Posting)]
-    assert PERSONAL not in json.dumps(rows, ensure_ascii=False)
+    assert [marker for marker in PERSONAL if marker in json.dumps(rows, ensure_ascii=False)] == []
 
 
 def test_a_posting_found_by_two_keywords_keeps_both(shell, tmp_path):

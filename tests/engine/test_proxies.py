@@ -2,7 +2,7 @@ import pytest
 
 from jobcrawl.errors import BadInput
 from jobcrawl.transport.proxies import read_proxies
-from tests.support.captures import Captures, Reply
+from tests.support.captures import Captures
 from tests.support.proxy import Proxy
 from tests.support.servers import wait_until
 from tests.support.stored import job_ids, listed
@@ -83,7 +83,7 @@ def test_with_all_proxies_down_nothing_goes_direct(shell, board):
 
 def test_a_providers_list_is_read_again_while_running(shell, board):
     board.latency = 0.2
-    with Proxy() as first, Proxy() as second, Captures([Reply(first.url), Reply(second.url)]) as provider:
+    with Proxy() as first, Proxy() as second, Captures(first.url, second.url) as provider:
         process = shell.start_crawl("zhilian", **SEARCH, JOBCRAWL_PROXIES=f"{provider.url}/list?key=1")
         wait_until(lambda: board.log)
         first.stop()
