@@ -5,7 +5,9 @@ crawler makes the same requests. Under /docs/ it serves a folder of static pages
 """
 
 import asyncio
+import random
 import sys
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -20,6 +22,12 @@ POSTINGS = {"boss": 270, "51job": 900}  # to a keyword
 PAGE_SIZE = {"boss": 30, "51job": 100}
 DISTINCT_SEARCHES = 20
 MARK = "@@@@"  # stands for the keyword's number
+SIGN = "◎"  # and this for a character of the keyword's own
+REPOST_EVERY = 40  # as in a corpus of real postings
+COMMON_CHARACTERS = (
+    "的一是在不了有和人这中大为上个国以要他时来用们生到作地于出就分对成会可主发年动同工也能下过"
+    "子说产种面而方后多定行学法所联系微信"
+)
 SITE = Path("/usr/share/doc/python3/html")
 
 
@@ -30,36 +38,50 @@ def padded(row, keys, size):
     return row | {f"displayState{n:02}": "x" * width for n in range(extra)}
 
 
-def lengthened(description):
-    """To about the 550 characters of a real one."""
-    return (f"kw{MARK}\n" + description * (550 // len(description) + 1))[:550]
+def described(posting):
+    """About the 550 characters of a real description, in numbered lines, and as unlike the others."""
+    draw = random.Random(posting.vacancy)
+
+    def clause():
+        return SIGN + "".join(draw.choices(COMMON_CHARACTERS, k=draw.randint(8, 20)))
+
+    lines = [f"{n % 6 + 1}、{clause()}，{clause()}，{clause()}；" for n in range(10)]
+    return "\n".join([f"kw{MARK}", *lines, "、".join(posting.skills)])
+
+
+def employer(posting, name):
+    return SIGN + chr(0x4E00 + posting.employer.number % 20_000) + name[2:]
 
 
 def job51_row(posting):
     row = job51_rows.list_row(posting)
-    row["jobDescribe"] = lengthened(posting.description)
-    for name in ("jobId", "coId", "companyName", "fullCompanyName"):
-        row[name] = MARK + row[name]
-    return padded(row, 80, 6350)
+    row |= {name: MARK + row[name] for name in ("jobId", "coId")}
+    row |= {name: employer(posting, row[name]) for name in ("companyName", "fullCompanyName")}
+    return padded(row | {"jobDescribe": described(posting)}, 80, 6350)
 
 
 def boss_row(posting):
     row = boss_rows.list_row(posting, is_signed_in=True)
-    for name in ("encryptJobId", "encryptBrandId", "brandName"):
-        row[name] = MARK + row[name]
-    return padded(
-        row | {"securityId": row["encryptJobId"], "skills": [*row["skills"], f"kw{MARK}"]}, 48, 1500
-    )
+    row |= {name: MARK + row[name] for name in ("encryptJobId", "encryptBrandId")}
+    row |= {"brandName": employer(posting, row["brandName"]), "skills": [*row["skills"], f"kw{MARK}"]}
+    return padded(row | {"securityId": row["encryptJobId"]}, 48, 1500)
 
 
 def boss_detail(posting):
     data = boss_rows.detail(posting, is_signed_in=True, is_listed=True)
-    data["jobInfo"]["postDescription"] = lengthened(posting.description)
+    data["jobInfo"]["postDescription"] = described(posting)
     return orjson.dumps({"code": 0, "message": "Success", "zpData": padded(data, 40, 4700)})
 
 
+def with_reposts(postings):
+    return [
+        replace(postings[n - 1], job_id=posting.job_id) if n % REPOST_EVERY == 1 else posting
+        for n, posting in enumerate(postings)
+    ]
+
+
 def pages(market, board, make_row, envelope):
-    rows, size = [make_row(posting) for posting in market.postings(board)], PAGE_SIZE[board]
+    rows, size = [make_row(posting) for posting in with_reposts(market.postings(board))], PAGE_SIZE[board]
     count = POSTINGS[board]
     return [
         orjson.dumps(envelope(rows[start : start + size], count, (start + size) % count != 0))
@@ -81,13 +103,13 @@ def make_server():
         "boss": pages(market, "boss", boss_row, boss_envelope),
         "51job": pages(market, "51job", job51_row, job51_envelope),
     }
-    details = {posting.job_id: boss_detail(posting) for posting in market.postings("boss")}
+    details = {posting.job_id: boss_detail(posting) for posting in with_reposts(market.postings("boss"))}
     site = {f"/docs/{path.relative_to(SITE)}": path.read_bytes() for path in SITE.rglob("*.html")}
 
     def reply(template, number):
-        return web.Response(
-            body=template.replace(MARK.encode(), number.encode()), content_type="application/json"
-        )
+        body = template.replace(MARK.encode(), number.encode())
+        body = body.replace(SIGN.encode(), chr(0x5000 + int(number)).encode())
+        return web.Response(body=body, content_type="application/json")
 
     def page(board, keyword, number):
         first = int(keyword[2:]) % DISTINCT_SEARCHES * POSTINGS[board] // PAGE_SIZE[board]

@@ -18,14 +18,14 @@ _END_OF_LOT = f"SELECT max(job_id) AS last FROM ({_FOUND} ORDER BY search_id, ru
 _IN_LOT = f"board = %(board)s AND job_id IN ({_FOUND} AND job_id <= %(last)s)"
 
 # A detail adds only its description, so a list row that follows it changes nothing.
-_CHANGED_IN_LOT = f"""
+_CHANGED = """
 SELECT job_id, cityHash64(
     argMaxIf(terms_hash, at, kind = 'seen' AND NOT is_detail),
     argMaxIf(description_hash, at, description_hash != 0)
 ) AS linked_traits
-FROM sightings WHERE {_IN_LOT} GROUP BY job_id
+FROM sightings WHERE {among} GROUP BY job_id
 HAVING (job_id, linked_traits)
-    NOT IN (SELECT job_id, linked_traits FROM linked_postings FINAL WHERE {_IN_LOT})
+    NOT IN (SELECT job_id, linked_traits FROM linked_postings FINAL WHERE {among})
 ORDER BY job_id"""
 
 
@@ -56,14 +56,23 @@ def unlinked(store: Store, limit: int) -> Iterator[tuple[str, list[str]]]:
     for run in store.query(_RUNS_TO_LINK):
         lot = run | {"after": "", "limit": limit}
         while last := store.query(_END_OF_LOT, lot)[0]["last"]:
-            if changed := store.query(_CHANGED_IN_LOT, lot | {"last": last}):
-                yield run["board"], [row["job_id"] for row in changed]
-                mark = {"board": run["board"], "at": time.time_ns()}
-                store.insert("linked_postings", [mark | row for row in changed])
+            yield from _changed(store, _IN_LOT, lot | {"last": last})
             lot["after"] = last
         store.insert(
             "linked_runs", [{"search_id": run["search_id"], "run_id": run["run_id"], "linked": run["total"]}]
         )
+
+
+def unlinked_among(store: Store, board: str, job_ids: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """The same for given postings, as one lot."""
+    return _changed(store, "board = %(board)s AND job_id IN %(ids)s", {"board": board, "ids": tuple(job_ids)})
+
+
+def _changed(store: Store, among: str, params: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
+    if changed := store.query(_CHANGED.format(among=among), params):
+        yield params["board"], [row["job_id"] for row in changed]
+        mark = {"board": params["board"], "at": time.time_ns()}
+        store.insert("linked_postings", [mark | row for row in changed])
 
 
 def _by_key(store: Store, sql: str, board: str, ids: Iterable[str], **more: str) -> list[dict[str, Any]]:

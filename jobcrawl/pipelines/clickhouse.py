@@ -1,10 +1,15 @@
 from typing import Any
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 
 from jobcrawl import clock
-from jobcrawl.items import Batch
+from jobcrawl.items import Batch, Sighting
 from jobcrawl.run.current import RunComponent
+from jobcrawl.run.halt import Lane
+from jobcrawl.store.connect import Store, open_store
+
+LINK_EVERY = 8000  # postings
 
 
 class ClickHousePipeline(RunComponent):
@@ -13,7 +18,12 @@ class ClickHousePipeline(RunComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self.rows: list[Any] = []
+        self.unlinked: list[str] = []
+        # A connection of its own, so that no write waits for a query.
+        self.writer: Store | None = None
+        self.lane = Lane("the store", self.run.halt)
         self.run.flushes.append(self.flush)
+        crawler.signals.connect(self.disconnect, signals.spider_closed)
 
     def process_item(self, item: Any) -> Any:
         self.rows.append(item)
@@ -21,6 +31,19 @@ class ClickHousePipeline(RunComponent):
 
     async def flush(self) -> None:
         rows, self.rows = self.rows, []
-        if rows:
-            batch = Batch(run=self.run.record, at=clock.now(), made_up=self.run.made_up, rows=rows)
-            await self.run.store_lane.call(self.run.store.write, batch)
+        if not rows:
+            return
+        self.writer = self.writer or await self.lane.call(open_store, self.run.settings)
+        batch = Batch(run=self.run.record, at=clock.now(), made_up=self.run.made_up, rows=rows)
+        await self.lane.call(self.writer.write, batch)
+        self.unlinked += [row.job_id for row in rows if isinstance(row, Sighting) and not row.detail_follows]
+        if len(self.unlinked) >= LINK_EVERY:
+            from jobcrawl.analysis.vacancies.linking import link_early
+
+            # On another core, while the crawl goes on. What fails here is linked when the run ends.
+            self.run.store_lane.send(link_early, self.run.store, self.run.board, self.unlinked)
+            self.unlinked = []
+
+    async def disconnect(self) -> None:
+        if self.writer:
+            await self.lane.call(self.writer.close)

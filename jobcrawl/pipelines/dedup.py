@@ -3,7 +3,7 @@ from typing import Any
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from jobcrawl.items import Sighting
+from jobcrawl.items import CompanyProfile, Sighting
 from jobcrawl.run.current import RunComponent
 
 
@@ -21,6 +21,8 @@ class DedupPipeline(RunComponent):
         self.further: set[int] = set()
 
     def process_item(self, item: Any) -> Any:
+        if isinstance(item, CompanyProfile):
+            self._require_new(("profile", item.company_id))
         if not isinstance(item, Sighting):
             return item
         posting = hash(item.job_id)
@@ -30,8 +32,12 @@ class DedupPipeline(RunComponent):
             if self.run.recent_ids is not None:
                 self.run.recent_ids.append(item.job_id)
         elif not item.is_detail:
-            match = hash((posting, item.keyword))
-            if self.first_keywords[posting] == item.keyword or match in self.further:
-                raise DropItem("seen already", log_level="DEBUG")
-            self.further.add(match)
+            if self.first_keywords[posting] == item.keyword:
+                raise DropItem("seen already")
+            self._require_new((posting, item.keyword))
         return item
+
+    def _require_new(self, key: tuple[object, str]) -> None:
+        if hash(key) in self.further:
+            raise DropItem("seen already")
+        self.further.add(hash(key))

@@ -105,7 +105,7 @@ class LeasedScheduler(RunComponent, BaseScheduler):
         if not self.ledger.ready:
             return None
         task = self.ledger.ready.popleft()
-        if len(self.ledger.ready) < self.concurrency and self.run.depth.queued and self.ledger.room:
+        if len(self.ledger.ready) <= 2 * self.concurrency and self.run.depth.queued and self.ledger.room:
             self.worker.has_news.set()
         request = to_request(task, self.spider)
         request.meta["lease"] = Lease(task.key)

@@ -40,7 +40,7 @@ class Ledger:
             return 0
         if self.holds_suspect:
             return 0 if self.held else 1
-        return max(min(self.max_held - self.held, 2 * self.concurrency - len(self.ready)), 0)
+        return max(min(self.max_held - self.held, 4 * self.concurrency - len(self.ready)), 0)
 
     def receive(self, tasks: list[Task]) -> None:
         if not tasks:

@@ -1,7 +1,7 @@
 """BOSS直聘: the JSON calls of its search page."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlencode
@@ -11,6 +11,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from jobcrawl.history.lookups import described
+from jobcrawl.history.together import SharedLookup
 from jobcrawl.items import CompanyProfile, RawPosting
 from jobcrawl.replies import Skip, json_of
 from jobcrawl.run.plan import Manners
@@ -159,17 +160,22 @@ class BossSpider(BoardSpider):
     def is_in(self, row: Row, city: City) -> bool:
         return not row.get("city") or text(row["city"]) == city.codes[self.name]
 
+    @cached_property
+    def described(self) -> SharedLookup[dict[str, int]]:
+        return SharedLookup(partial(self.run.in_store, described, self.name))
+
     async def details(self, found: Found) -> list[Request]:
-        digests = await self.run.in_store(described, self.name, [posting.job_id for posting, _ in found])
+        digests = await self.described.ask(posting.job_id for posting, _ in found)
         requests = []
         for posting, row in found:
-            posting.digest = _digest(posting)
+            listed = _fields(posting)
+            listed["digest"] = posting.digest = _digest(listed)
             if digests.get(posting.job_id) != posting.digest and (ticket := text(row.get("securityId"))):
                 query = urlencode({"securityId": ticket, "lid": text(row.get("lid"))})
                 request = Request(
                     f"{SITE}/wapi/zpgeek/job/detail.json?{query}", self.parse_detail, headers=HEADERS
                 )
-                request.cb_kwargs["listed"], request.meta["key"] = asdict(posting), f"job:{posting.job_id}"
+                request.cb_kwargs["listed"], request.meta["key"] = listed, f"job:{posting.job_id}"
                 requests.append(request)
                 posting.detail_follows = True
         return requests
@@ -178,11 +184,11 @@ class BossSpider(BoardSpider):
         self, response: Response, listed: dict[str, Any]
     ) -> Iterator[RawPosting | CompanyProfile]:
         """Only the description is added, so that no field differs between list and detail."""
-        data, posting = json_of(response)["zpData"], RawPosting(**listed)
-        job = data["jobInfo"]
-        yield replace(
-            posting, description=text(job.get("postDescription")), is_detail=True, is_closed=_is_closed(job)
-        )
+        data = json_of(response)["zpData"]
+        job, posting = data["jobInfo"], RawPosting(**listed)
+        posting.description = text(job.get("postDescription"))
+        posting.is_detail, posting.is_closed = True, _is_closed(job)
+        yield posting
         if posting.company_id:
             profile, address = text(dig(data, "brandComInfo", "introduce")), text(job.get("address"))
             yield CompanyProfile(
@@ -194,6 +200,15 @@ def _is_closed(job: Row) -> bool:
     return job.get("invalidStatus") is True or "关闭" in text(job.get("jobStatusDesc"))
 
 
-def _digest(posting: RawPosting) -> int:
-    stable = replace(posting, keyword="", skills=sorted(posting.skills), benefits=sorted(posting.benefits))
+def _fields(posting: RawPosting) -> dict[str, Any]:
+    """As dataclasses.asdict, without its slow deep copies."""
+    return orjson.loads(orjson.dumps(posting))
+
+
+def _digest(listed: dict[str, Any]) -> int:
+    stable = listed | {
+        "keyword": "",
+        "skills": sorted(listed["skills"]),
+        "benefits": sorted(listed["benefits"]),
+    }
     return int.from_bytes(blake2b(orjson.dumps(stable), digest_size=8).digest()) >> 1

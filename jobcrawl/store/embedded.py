@@ -17,7 +17,7 @@ from jobcrawl.store import schema
 from jobcrawl.store.disk import explaining_faults, write_whole
 from jobcrawl.store.engine import Columns, Result
 from jobcrawl.store.local import LocalDatabase
-from jobcrawl.store.spool import LOAD_BYTES, Spool
+from jobcrawl.store.spool import Spool
 from jobcrawl.store.turns import Turn
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,6 @@ class EmbeddedEngine:
         self._in_use = threading.RLock()
         self._last_used = 0.0
         self._merges_resume_at = math.inf
-        self._unloaded_bytes = 0
         self._closing = threading.Event()
         self._keeper = threading.Thread(target=self._keep, name="store-keeper", daemon=True)
         self._keeper.start()
@@ -67,7 +66,7 @@ class EmbeddedEngine:
 
     def append(self, table: str, columns: Columns) -> None:
         with explaining_faults(self._folder):
-            self._unloaded_bytes += self._spool.append(table, columns)
+            self._spool.append(table, columns)
 
     def select(self, sql: str, about: Set[str] | None = None) -> Result:
         with self._up_to_date(about) as database:
@@ -99,7 +98,6 @@ class EmbeddedEngine:
             with explaining_faults(self._folder):
                 database = self._database or self._open()
                 if about is None or self._spool.mentions(about):
-                    self._unloaded_bytes = 0
                     self._spool.load(database.insert)
             try:
                 yield database
@@ -130,7 +128,7 @@ class EmbeddedEngine:
             self._turn.give_up()
 
     def _keep(self) -> None:
-        """Hands the engine to whoever asks for it, and loads a fast crawl's batches while it goes on."""
+        """Hands the engine to whoever asks for it, and closes it when it is idle."""
         while not self._closing.wait(_WATCH_SECONDS):
             try:
                 with self._in_use:
@@ -144,6 +142,3 @@ class EmbeddedEngine:
         elif self._database and time.monotonic() > self._merges_resume_at:
             self._merges_resume_at = math.inf
             self._database.resume_merges()
-        elif self._unloaded_bytes >= LOAD_BYTES:
-            with self._up_to_date():
-                pass

@@ -30,15 +30,13 @@ class Spool:
         self.folder = folder
         self._ids: dict[str, frozenset[str]] = {}
 
-    def append(self, table: str, columns: Columns) -> int:
-        """Returns the number of bytes written."""
+    def append(self, table: str, columns: Columns) -> None:
         rows = memoryview(orjson.dumps(list(zip(*columns.values(), strict=True))))[1:-1]
         target = f"{table} ({', '.join(columns)})"
         ids = columns.get("job_id") or columns.get("company_id") or []
         header = {"format": FORMAT, "into": target, "crc32": _checksum(target, rows), "ids": ids}
         path = self.folder / f"{time.time_ns()}-{uuid.uuid4().hex}.batch"
         write_whole(path, orjson.dumps(header), b"\n", rows)
-        return len(rows)
 
     def mentions(self, ids: Set[str]) -> bool:
         """Whether a waiting batch may hold one of these job or company ids."""

@@ -1,7 +1,9 @@
+import asyncio
 from dataclasses import replace
 
-from jobcrawl.history.lookups import described, known, profiled, unlinked
+from jobcrawl.history.lookups import described, known, profiled, unlinked, unlinked_among
 from jobcrawl.history.runs import begin, conclude
+from jobcrawl.history.together import SharedLookup
 from jobcrawl.items import CompanyProfile
 from tests.store.rows import batch_on, column, crawl, day, pay, posting, postings, run_on
 
@@ -88,3 +90,28 @@ def test_a_gap_that_a_repeat_would_leave_again_does_not_hold_last_back(store):
     for number, counts in enumerate([lossy, lossy | {"slices_short": 1}, lossy | {"slices_capped": 3}]):
         store.write_run(replace(run_on(number), outcome="partial", counts=counts))
     assert begin(store, run_on(20), "last").since == day(0)
+
+
+def test_postings_linked_early_are_not_linked_again_at_the_end(store):
+    store.write(batch_on(0, posting(1), posting(2)))
+    assert list(unlinked_among(store, "51job", ["1", "absent"])) == [("51job", ["1"])]
+    assert list(unlinked(store, 9)) == [("51job", ["2"])]
+
+
+def test_lookups_that_wait_together_share_one_query():
+    queries = []
+
+    async def look_up(ids):
+        queries.append(ids)
+        await asyncio.sleep(0.01)
+        return ids
+
+    async def pages():
+        lookup = SharedLookup(look_up)
+        first = asyncio.create_task(lookup.ask("a"))
+        while not queries:
+            await asyncio.sleep(0)
+        return await asyncio.gather(first, lookup.ask("b"), lookup.ask("cd"))
+
+    assert asyncio.run(pages()) == [{"a"}, set("bcd"), set("bcd")]
+    assert len(queries) == 2

@@ -8,7 +8,6 @@ import pytest
 
 from jobcrawl.errors import BadInput, JobcrawlError, Outage
 from jobcrawl.history.lookups import known
-from jobcrawl.store import embedded
 from jobcrawl.store.connect import open_store
 from tests.store.rows import batch_on, column, posting, postings
 from tests.support.servers import wait_until
@@ -110,12 +109,10 @@ def test_a_write_that_does_not_fit_is_an_outage_and_can_be_repeated(store, spool
     assert len(column(store, "title")) == 2000
 
 
-def test_batches_load_in_the_background_but_not_for_a_lookup_of_other_ids(store, spool, monkeypatch):
+def test_batches_are_not_loaded_for_a_lookup_of_other_ids(store, spool):
     store.write(batch_on(0, posting(1)))
     assert not known(store, "51job", ["2"])
     assert list(spool.iterdir())
-    monkeypatch.setattr(embedded, "LOAD_BYTES", 1)
-    wait_until(lambda: not list(spool.iterdir()))
     assert known(store, "51job", ["1"]) == {"1"}
 
 

@@ -17,7 +17,7 @@ def undisturbed(shell, sandbox):
 
 
 def disturbed(shell, sandbox, random, kills, spacing):
-    """Its rows, its requests, and how many kills struck it. A kill comes within `spacing` requests of a start."""
+    """Its rows, its requests, and the kills that struck it, each within `spacing` requests of a start."""
     sandbox.log.clear()
     struck = 0
     while struck < kills:

@@ -9,7 +9,7 @@ from jobcrawl.analysis.vacancies import blocking
 from jobcrawl.analysis.vacancies.blocking import Block, Ref
 from jobcrawl.analysis.vacancies.grouping import Vacancies
 from jobcrawl.analysis.vacancies.matching import Advert
-from jobcrawl.history.lookups import unlinked
+from jobcrawl.history.lookups import unlinked, unlinked_among
 from jobcrawl.store.connect import Store
 
 LOT = 20_000  # postings held at once
@@ -22,8 +22,17 @@ Adverts = dict[tuple[str, str], Advert]  # by board and job id
 
 def link_vacancies(store: Store) -> int:
     """Returns how many postings got another `vacancy_id`."""
+    return _link_lots(store, unlinked(store, LOT))
+
+
+def link_early(store: Store, board: str, job_ids: list[str]) -> None:
+    """Links postings that a crawl has just written, so that less is left for its end."""
+    _link_lots(store, unlinked_among(store, board, job_ids))
+
+
+def _link_lots(store: Store, lots: Iterable[tuple[str, list[str]]]) -> int:
     moved = 0
-    for board, job_ids in unlinked(store, LOT):
+    for board, job_ids in lots:
         with store.session():
             # Filing comes before looking, so of two workers at least one sees the other's postings.
             blocking.index_lot(store, board, job_ids)
