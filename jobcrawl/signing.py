@@ -8,6 +8,7 @@ import random
 import string
 import uuid
 from collections.abc import Callable
+from operator import mul
 from urllib.parse import urlsplit
 
 Signed = tuple[str, dict[str, str]]
@@ -15,6 +16,12 @@ Signer = Callable[[str, bytes, float], Signed]
 
 BASE62 = string.digits + string.ascii_lowercase + string.ascii_uppercase
 WORD = 2**32
+# The page's three running sums over the 19 characters of a seed, unrolled into a weight for each.
+TRACEID_WEIGHTS = [
+    [31 ** (18 - place) % WORD for place in range(19)],
+    [127**place * (place + 1) % WORD for place in range(19)],
+    [7 ** (18 - place) * (abs(place - 9) + 1) % WORD for place in range(19)],
+]
 # A public constant of the site's script, used as ASCII and not hex-decoded.
 JOB51_KEY = b"abfc8f9dcf8c3f3d8aa294ac5f2cf2cc7767e5592590f39c3f503271dd68562b"
 
@@ -30,13 +37,7 @@ def sign_boss(url: str, body: bytes, now: float) -> Signed:
 
 
 def traceid_checksum(seed: str) -> str:
-    codes = seed.encode()
-    a = b = c = 0
-    for index, code in enumerate(codes):
-        a = 31 * a + code
-        b += code * (index + 1) * 127**index
-        c = 7 * c + code * (abs(index - 9) + 1)
-    a, b, c = a % WORD, b % WORD, c % WORD
+    a, b, c = (sum(map(mul, seed.encode(), weights)) % WORD for weights in TRACEID_WEIGHTS)
     return (
         _scramble(a ^ b, 2654435761, 2246822507)
         + _scramble(b ^ c, 3266489909, 2654435761)

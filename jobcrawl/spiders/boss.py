@@ -173,9 +173,12 @@ class BossSpider(BoardSpider):
             if digests.get(posting.job_id) != posting.digest and (ticket := text(row.get("securityId"))):
                 query = urlencode({"securityId": ticket, "lid": text(row.get("lid"))})
                 request = Request(
-                    f"{SITE}/wapi/zpgeek/job/detail.json?{query}", self.parse_detail, headers=HEADERS
+                    f"{SITE}/wapi/zpgeek/job/detail.json?{query}",
+                    self.parse_detail,
+                    headers=HEADERS,
+                    cb_kwargs={"listed": listed},
+                    meta={"key": f"job:{posting.job_id}", "verbatim_url": True},
                 )
-                request.cb_kwargs["listed"], request.meta["key"] = listed, f"job:{posting.job_id}"
                 requests.append(request)
                 posting.detail_follows = True
         return requests
