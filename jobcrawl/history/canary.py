@@ -18,7 +18,8 @@ FIELDS = ("title", "company", "city", "salary", "experience", "education", "skil
 
 _REMEDY = (
     "Nothing was closed. Compare with the same search in a browser, and run `jobcrawl doctor` to see whether "
-    "the board has changed. A fall that persists is accepted on its third run."
+    "the board has changed. A fall that persists is accepted on its third run, but zero never is: if a "
+    "keyword or city really has no postings left, take it out of the search."
 )
 _OF_RUNS = "FROM finds WHERE search_id = %(search_id)s AND run_id IN %(run_ids)s"
 
