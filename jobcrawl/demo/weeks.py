@@ -17,7 +17,7 @@ from jobcrawl.state.connect import open_state
 
 KEYWORDS = ("python", "AI")
 POSTINGS = {"boss": 700, "51job": 900, "zhilian": 500}
-BLOCKED_BOARD = "zhilian"
+BLOCKED_BOARD, BLOCKED_WEEK = "zhilian", 1
 REQUESTS_BEFORE_BLOCK = 5
 
 
@@ -26,11 +26,11 @@ def market_of(weeks: int) -> Market:
 
 
 def replay(settings: Settings, sandbox: Sandbox, weeks: int) -> Iterator[list[RunRecord]]:
-    """Each week's runs. In the middle week, one board blocks its crawl."""
+    """Each week's runs. In the second week, one board blocks its crawl."""
     for week in range(weeks):
         if week:
             sandbox.market.advance(7)
-        if week == (weeks - 1) // 2:
+        if week == BLOCKED_WEEK:
             sandbox.refuse(BLOCKED_BOARD, "ban", after=REQUESTS_BEFORE_BLOCK)
         with _clock_set_back(sandbox.market.days_ago):
             runs = [_crawl(settings, board) for board in BOARDS]
