@@ -16,7 +16,7 @@ from jobcrawl.analysis.groups import Group
 from jobcrawl.analysis.summary import whole
 from jobcrawl.analysis.words import Words
 
-_MOST_LABELS = 8
+_MOST_LABELS = 6
 _INSET = 0.02 / 1.04  # pygal leaves 2% around a plot, which would shift the bars off their rows
 
 
@@ -36,10 +36,10 @@ def vacancy_bars(groups: Sequence[Group]) -> Markup:
 
 
 def weekly(weeks: Sequence[Week], figure: str, words: Words) -> Markup:
-    """A bar a week. One that was not collected in full is grey, in a column hatched by its coverage."""
+    """A bar a week. One that is no measure of the market is grey, in a column hatched by its coverage."""
     values = [getattr(week, figure) or 0 for week in weeks]
     top = max(*values, 4) * 1.15
-    labels = [f"{week.monday:%m-%d}" for week in weeks]
+    labels = [words["text"]["day"].format(day=week.monday) for week in weeks]
     chart = pygal.StackedBar(
         width=440,
         height=210,
@@ -60,7 +60,8 @@ def weekly(weeks: Sequence[Week], figure: str, words: Words) -> Markup:
         lambda: [0] * len(weeks), upper=[0] * len(weeks), doubtful=[0] * len(weeks)
     )
     for place, (week, value) in enumerate(zip(weeks, values, strict=True)):
-        is_sound = week.coverage == "complete" or (week.coverage == "baseline" and value > 0)
+        # The first baseline is the starting point. A later one is a jump that the market did not make.
+        is_sound = week.is_sound(figure) or (week.coverage == "baseline" and place == 0 and value > 0)
         series["upper" if is_sound else "doubtful"][place] = value
         if not is_sound:
             name = words["coverage"][week.coverage] if value < top / 2 else ""

@@ -6,14 +6,23 @@ from typing import Literal
 from jobcrawl import clock
 from jobcrawl.analysis.selection import Selection
 from jobcrawl.analysis.weeks import start_of, week_of
+from jobcrawl.history.runs import left_no_gap
 from jobcrawl.items import WENT_WRONG, RunRecord
 from jobcrawl.search.cities import NATIONWIDE, cities_named
 from jobcrawl.store.connect import Store
 from jobcrawl.store.run_log import record_of
 from jobcrawl.store.values import nanoseconds
 
-Coverage = Literal["complete", "baseline", "so_far", "partial", "blocked", "none"]
+Coverage = Literal["complete", "nearly", "refreshed", "baseline", "so_far", "partial", "blocked", "none"]
 GAPS: tuple[Coverage, ...] = ("partial", "blocked", "none")
+
+# The weekly figures that still measure the market. Only complete, full runs close postings, and a refresh
+# does not meet the older ones, which then go stale.
+SOUND_FIGURES: dict[Coverage, tuple[str, ...]] = {
+    "complete": ("open", "new", "closed", "median_pay"),
+    "nearly": ("open", "new", "median_pay"),
+    "refreshed": ("new", "median_pay"),
+}
 
 _RUNS = """
 SELECT * FROM run_log FINAL WHERE ifNull(finished_at_ns, started_at_ns) >= %(start)s ORDER BY started_at_ns"""
@@ -43,7 +52,11 @@ def weeks_of(run: RunRecord) -> range:
 
 def outcome_of(run: RunRecord) -> str:
     """A run that was resumed keeps only its last outcome, so `late` is all that tells of the gap before."""
-    return "late" if run.outcome == "complete" and len(weeks_of(run)) > 1 else run.outcome
+    if not left_no_gap(run):
+        return run.outcome
+    if len(weeks_of(run)) > 1:
+        return "late"
+    return "complete" if run.outcome == "complete" else "nearly"
 
 
 def coverage_of(week: int, runs: list[RunRecord]) -> Coverage:
@@ -52,17 +65,30 @@ def coverage_of(week: int, runs: list[RunRecord]) -> Coverage:
     if not during:
         return "none"
     last_runs = {run.search_id: run for run in during}
-    outcomes = {run.outcome if weeks_of(run)[-1] == week else "late" for run in last_runs.values()}
-    if outcomes.intersection(WENT_WRONG):
+    ended = [run for run in last_runs.values() if weeks_of(run)[-1] == week]
+    if any(run.outcome in WENT_WRONG for run in ended):
         return "blocked"
-    if outcomes != {"complete"}:
+    if sum(map(left_no_gap, ended)) < len(last_runs):
         return "partial"
     has_skipped = bool(_searches_due(week, runs) - last_runs.keys())
     if week == week_of(clock.now()) and (has_skipped or _days(week, runs) < _days(week - 1, runs)):
         return "so_far"
     if has_skipped:
         return "partial"
-    return "baseline" if any(run.is_baseline for run in during) else "complete"
+    return _thoroughness(during)
+
+
+def _thoroughness(runs: list[RunRecord]) -> Coverage:
+    """Of a week without gaps. Its least thorough search decides."""
+    if any(run.is_baseline for run in runs):
+        return "baseline"
+    searches = {run.search_id for run in runs}
+    full_runs = [run for run in runs if run.kind == "full" and left_no_gap(run)]
+    if searches - {run.search_id for run in full_runs}:
+        return "refreshed"
+    if searches - {run.search_id for run in full_runs if run.outcome == "complete"}:
+        return "nearly"
+    return "complete"
 
 
 def _searches_due(week: int, runs: list[RunRecord]) -> set[str]:
@@ -75,5 +101,5 @@ def _searches_due(week: int, runs: list[RunRecord]) -> set[str]:
 
 def _days(week: int, runs: list[RunRecord]) -> int:
     """On how many days of it a run found its end."""
-    ends = (run.finished_at for run in runs if run.outcome == "complete" and run.finished_at)
+    ends = (run.finished_at for run in runs if left_no_gap(run) and run.finished_at)
     return len({end.astimezone(clock.CHINA).date() for end in ends if week_of(end) == week})

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from jobcrawl.analysis import groups
-from jobcrawl.analysis.coverage import Coverage, coverage_of, runs_since, weeks_of
+from jobcrawl.analysis.coverage import SOUND_FIGURES, Coverage, coverage_of, runs_since, weeks_of
 from jobcrawl.analysis.gathering import MIDPOINT, POSTING, gather, not_in
 from jobcrawl.analysis.groups import Group, all_groups, grouped
 from jobcrawl.analysis.selection import Selection, refuse_empty
@@ -33,8 +33,10 @@ _CHANGED = f"""
 SELECT count() AS postings FROM gathered
 WHERE {{kept}} AND posting IN (SELECT {POSTING} FROM job_changes WHERE changed_at >= %(start)s)"""
 
+# Within a day `posting` mixes the boards, so that the one crawled last does not fill the table.
 _NEWEST_KEYS = """
-SELECT board, job_id FROM gathered WHERE {kept} ORDER BY first_seen DESC, posting LIMIT {limit}"""
+SELECT board, job_id FROM gathered WHERE {kept}
+ORDER BY toDate(first_seen, 'Asia/Shanghai') DESC, is_baseline, posting LIMIT {limit}"""
 
 _POSTINGS = f"""
 SELECT
@@ -51,6 +53,9 @@ class Week:
     new: int | None
     closed: int | None
     median_pay: float | None  # of the vacancies first seen in it
+
+    def is_sound(self, figure: str) -> bool:
+        return figure in SOUND_FIGURES.get(self.coverage, ())
 
 
 @dataclass(frozen=True)
@@ -124,8 +129,9 @@ def _changed(store: Store, kept: str, week: int) -> int:
 
 def _newest(store: Store, kept: str) -> list[dict[str, Any]]:
     keys = store.query(_NEWEST_KEYS.format(kept=kept, limit=NEWEST))
-    postings = []
+    postings = {}
     for board in {key["board"] for key in keys}:
         job_ids = {key["job_id"] for key in keys if key["board"] == board}
-        postings += store.query(_POSTINGS, {"board": board, "job_ids": job_ids})
-    return sorted(postings, key=lambda row: (row["first_seen"], row["board"], row["job_id"]), reverse=True)
+        for row in store.query(_POSTINGS, {"board": board, "job_ids": job_ids}):
+            postings[board, row["job_id"]] = row
+    return [postings[key["board"], key["job_id"]] for key in keys]

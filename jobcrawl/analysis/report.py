@@ -3,6 +3,7 @@
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -18,7 +19,7 @@ from jobcrawl.analysis.words import words_in
 from jobcrawl.search.cities import cities_named
 from jobcrawl.store.connect import Store
 
-_SCALE_STEP = 5000
+_SCALE_STEP, _MOST_STEPS = 5000, 8
 
 
 def write_report(store: Store, path: Path, selection: Selection = EVERYTHING, lang: str = "en") -> Figures:
@@ -37,7 +38,6 @@ def _page(figures: Figures, lang: str) -> str:
     environment.filters["pinyin"] = _pinyin
     environment.tests["linkable"] = is_linkable
     words, script = words_in(lang), _read("report.js")
-    pays = [group.pay for kind in PAY_KINDS for group in figures.groups[kind] if group.pay]
     return environment.from_string(_read("report.html")).render(
         figures=figures,
         summary=Summary(figures, words),
@@ -45,13 +45,21 @@ def _page(figures: Figures, lang: str) -> str:
         lang=lang,
         charts=charts,
         demand_kinds=DEMAND_KINDS,
-        lowest_pay=min((pay.p25 for pay in pays), default=0) // _SCALE_STEP * _SCALE_STEP,
-        highest_pay=max((pay.p75 for pay in pays), default=0) // _SCALE_STEP * _SCALE_STEP + _SCALE_STEP,
+        pay_kinds=PAY_KINDS,
+        pay_scale=_pay_scale(figures),
         today=clock.now().astimezone(clock.CHINA).date(),
         style=_read("report.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+
+
+def _pay_scale(figures: Figures) -> range:
+    """Round amounts that span every bar, so that all the tables of pay share one scale."""
+    pays = [group.pay for kind in PAY_KINDS for group in figures.groups[kind] if group.pay]
+    lowest, highest = min((pay.p25 for pay in pays), default=0), max((pay.p75 for pay in pays), default=0)
+    step = _SCALE_STEP * max(1, ceil((highest - lowest) / _SCALE_STEP / _MOST_STEPS))
+    return range(int(lowest // step) * step, int(highest // step + 2) * step, step)
 
 
 def _pinyin(name: str) -> str:

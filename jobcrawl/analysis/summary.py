@@ -14,6 +14,8 @@ from jobcrawl.items import RunRecord
 PAY_KINDS = ("city", "experience", "education", "board")
 DEMAND_KINDS = ("skill", "employer")
 RUNS_LISTED = 20
+NAMES_LISTED = 12
+_WEEKS_TO_CATCH_UP = {"new": 1, "closed": 2}  # after a gap; a closure takes two runs
 
 
 class Headline(NamedTuple):
@@ -29,8 +31,7 @@ class Gap(NamedTuple):
     board: str
     search: str
     outcome: str  # a key of the wording
-    postings: int
-    cause: str
+    cause: str  # not the run's own, which is in English and may name hosts and paths
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ class Summary:
     @property
     def period(self) -> str:
         return self._say("period", first=self.figures.first.date(), last=self.figures.last.date())
+
+    @property
+    def subject(self) -> str:
+        """What was searched for, as far as the filters keep it."""
+        selection, runs = self.figures.selection, self.figures.runs
+        keywords = selection.keywords or _asked_for(runs, "keyword")
+        cities = selection.cities or _asked_for(runs, "city")
+        return " · ".join(self._listed(names) for names in (keywords, cities) if names)
 
     @property
     def filters(self) -> list[str]:
@@ -76,30 +85,25 @@ class Summary:
     def weeks(self) -> list[Week]:
         """Where collection fell short, a count of 0 is shown as unknown."""
         return [
-            week
-            if week.coverage == "complete"
-            else replace(week, new=week.new or None, closed=week.closed or None)
+            replace(
+                week,
+                new=week.new if week.is_sound("new") else week.new or None,
+                closed=week.closed if week.is_sound("closed") else week.closed or None,
+            )
             for week in self.figures.weeks
         ]
 
     @property
     def week_title(self) -> str:
-        return self._say("this_week", week=self.figures.weeks[-1].monday)
+        return self._say("this_week", week=self._name_of(self.figures.weeks[-1]))
 
     @property
     def week_counts(self) -> list[Headline]:
-        """They are set beside the week before only if both weeks were collected in full."""
-        *earlier, week = self.weeks
-        notes = ["", ""]
-        if earlier and earlier[-1].coverage == week.coverage == "complete":
-            notes = [
-                self._say("week_before", count=whole(count))
-                for count in (earlier[-1].new, earlier[-1].closed)
-            ]
+        week = self.weeks[-1]
         return [
-            Headline("new", week.new, notes[0]),
-            Headline("closed", week.closed, notes[1]),
-            Headline("changed", self.figures.changed or (0 if week.coverage == "complete" else None)),
+            Headline("new", week.new, self._week_before("new")),
+            Headline("closed", week.closed, self._week_before("closed")),
+            Headline("changed", self.figures.changed or (0 if week.is_sound("new") else None)),
         ]
 
     @property
@@ -109,7 +113,7 @@ class Summary:
         cautions: list[tuple[str, str]] = []
         if week.coverage != "complete":
             cautions.append((week.coverage, self.words["caution"][week.coverage]))
-        if gaps := [f"{other.monday:%m-%d}" for other in earlier if other.coverage in GAPS]:
+        if gaps := [self._name_of(other) for other in earlier if other.coverage in GAPS]:
             cautions.append(("partial", self._say("earlier_gaps", weeks=self._say("comma").join(gaps))))
         return cautions
 
@@ -129,14 +133,15 @@ class Summary:
 
     @property
     def gaps(self) -> list[Gap]:
-        """The latest first."""
-        return [self._gap(run) for run in reversed(self._incomplete_runs()[-RUNS_LISTED:])]
+        """The latest first. Nearly complete runs recur every week, so they go after the others."""
+        gaps = map(self._gap, reversed(self._incomplete_runs()))
+        return sorted(gaps, key=lambda gap: gap.outcome == "nearly")[:RUNS_LISTED]
 
     @property
     def note_on_runs(self) -> str:
         total, incomplete = len(self.figures.runs), len(self._incomplete_runs())
         note = self._say("runs", complete=total - incomplete, total=total)
-        return f"{note} {self._say('latest_runs', shown=RUNS_LISTED)}" if incomplete > RUNS_LISTED else note
+        return f"{note} {self._say('some_runs', shown=RUNS_LISTED)}" if incomplete > RUNS_LISTED else note
 
     @property
     def method(self) -> list[str]:
@@ -145,15 +150,38 @@ class Summary:
     def _incomplete_runs(self) -> list[RunRecord]:
         return [run for run in self.figures.runs if outcome_of(run) != "complete"]
 
+    def _week_before(self, figure: str) -> str:
+        """Its count, if it can be compared. One that makes up for an earlier gap cannot."""
+        weeks = self.figures.weeks[-2 - _WEEKS_TO_CATCH_UP[figure] :]
+        if len(weeks) < 2 or any(week.coverage in GAPS for week in weeks):
+            return ""
+        count = getattr(weeks[-2], figure)
+        is_comparable = count and all(week.is_sound(figure) for week in weeks[-2:])
+        return self._say("week_before", count=whole(count)) if is_comparable else ""
+
     def _gap(self, run: RunRecord) -> Gap:
-        asked = (run.arguments.get(name, "") for name in ("keyword", "city", "experience", "education"))
-        search = " · ".join(filter(None, asked)).replace(",", self._say("comma"))
-        board = label(self.words, "board", run.board)
-        started = run.started_at.astimezone(CHINA).date()
-        return Gap(started, board, search, outcome_of(run), run.postings, run.cause)
+        asked = (_asked_for([run], name) for name in ("keyword", "city", "experience", "education"))
+        return Gap(
+            started=run.started_at.astimezone(CHINA).date(),
+            board=label(self.words, "board", run.board),
+            search=" · ".join(self._listed(names) for names in asked if names),
+            outcome=outcome_of(run),
+            cause=self.words["cause"][outcome_of(run)],
+        )
+
+    def _name_of(self, week: Week) -> str:
+        return self._say("week", monday=self._say("day", day=week.monday))
+
+    def _listed(self, names: tuple[str, ...]) -> str:
+        return self._say("comma").join(names[:NAMES_LISTED]) + ("…" if names[NAMES_LISTED:] else "")
 
     def _say(self, key: str, **values: object) -> str:
         return self.words["text"][key].format(**values)
+
+
+def _asked_for(runs: list[RunRecord], argument: str) -> tuple[str, ...]:
+    names = (name for run in runs for name in run.arguments.get(argument, "").split(","))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def whole(number: float | None) -> str:

@@ -16,6 +16,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "heading": HEADING,
     "plain": {},
     "complete": {},
+    "nearly": {},
+    "refreshed": {"bg_color": "#E9EDF2"},
     "baseline": {"bg_color": "#E9EDF2"},
     "so_far": {"bg_color": "#E9EDF2"},
     "partial": {"bg_color": "#FDF0D3"},
@@ -85,7 +87,7 @@ class _Sheet:
 def _overview(sheet: _Sheet, summary: Summary) -> None:
     words = summary.words
     sheet.say(summary.title, "title")
-    for line in (summary.period, *summary.filters):
+    for line in (summary.subject, summary.period, *summary.filters):
         sheet.say(line, "note")
     for headline in summary.totals:
         sheet.add([words["figure"][headline.key], headline.value])

@@ -50,6 +50,13 @@ def runs_of(store: Store, search_id: str) -> list[RunRecord]:
     return [record_of(row) for row in store.query(sql, {"search_id": search_id})]
 
 
+def left_no_gap(run: RunRecord) -> bool:
+    """It is complete, or lacks only postings that no filter finds and that a repeat would miss again."""
+    gaps = sum(run.counts.get(name, 0) for name in GAPS)
+    is_only_lossy = run.outcome == "partial" and 0 < gaps == run.counts.get("slices_lossy")
+    return run.outcome == "complete" or is_only_lossy
+
+
 def _finished_before(record: RunRecord, runs: list[RunRecord]) -> list[RunRecord]:
     return [
         run
@@ -62,12 +69,6 @@ def _last_gapless_start(runs: list[RunRecord]) -> datetime | None:
     start = None
     for run in runs:
         reaches_back = run.kind == "full" or (start and run.since and run.since <= start)
-        if reaches_back and (run.outcome == "complete" or _lacks_only_what_no_filter_finds(run)):
+        if reaches_back and left_no_gap(run):
             start = run.started_at
     return start
-
-
-def _lacks_only_what_no_filter_finds(run: RunRecord) -> bool:
-    """Reading everything again would miss the same postings, so that is no gap for a refresh to fill."""
-    gaps = sum(run.counts.get(name, 0) for name in GAPS)
-    return run.outcome == "partial" and 0 < gaps == run.counts.get("slices_lossy")

@@ -139,16 +139,18 @@ def test_weeks_equal_the_truth_and_a_blocked_one_is_marked(store, tmp_path):
     weeks = [row.css("td").xpath("normalize-space()").getall()[:5] for row in page.css("#weeks tbody tr")]
     assert weeks[::-1] == [
         [
-            str(moment(week).date()),
+            f"{moment(week).month}月{moment(week).day}日",
             {0: "基线", BLOCKED: "采集受阻"}.get(week, "完整"),
             *(str(store.truth[figure, week] or "–") for figure in ("open", "new", "closed")),
         ]
         for week in range(WEEKS)
     ]
     assert page.css("#figure-changed b::text").get() == str(store.truth["changed", WEEKS - 1])
-    assert f"{moment(BLOCKED):%m-%d}" in page.css(".caution::text").get()
+    assert f"{moment(BLOCKED).month}月{moment(BLOCKED).day}日" in page.css(".caution::text").get()
     assert "采集受阻" in page.css("#weekly-new svg text::text").getall()
-    assert "The board said <b>no</b>." in page.css("#runs td::text").getall()
+    assert "平台拒绝了采集请求。" in page.css("#runs td::text").getall()
+    assert "proxy.internal" not in page.get()
+    assert page.css(".subject::text").get() == "ai、python · 全国"
     assert "虚构数据" in page.css(".made-up::text").get()
 
 

@@ -5,16 +5,19 @@ import statistics
 from collections import Counter
 from datetime import datetime, timedelta
 from string import Formatter
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jobcrawl.analysis.coverage import bears_on, coverage_of
+from jobcrawl.analysis.figures import Week
 from jobcrawl.analysis.links import is_linkable
 from jobcrawl.analysis.options import add_options
 from jobcrawl.analysis.quartiles import quartiles
 from jobcrawl.analysis.selection import Selection
+from jobcrawl.analysis.summary import Summary
 from jobcrawl.analysis.typed import read_selection
 from jobcrawl.analysis.weeks import week_of
 from jobcrawl.analysis.words import words_in
@@ -96,12 +99,13 @@ def test_only_well_formed_web_addresses_become_links():
 def test_both_languages_fill_in_the_same_values():
     def blanks(lang):
         texts = [text for section in words_in(lang).values() for text in section.values()]
-        return [{name for _, name, _, _ in Formatter().parse(text)} - {None} for text in texts]
+        return [{name.split(".")[0] for _, name, _, _ in Formatter().parse(text) if name} for text in texts]
 
     assert blanks("en") == blanks("zh")
 
 
 NOW = WEEKS - 1
+LOSSY = {"outcome": "partial", "counts": {"slices_capped": 2, "slices_lossy": 2}}
 DAILY = [run_of(NOW - 1, finished_at=moment(NOW - 1) + timedelta(days=day)) for day in range(7)]
 
 
@@ -120,6 +124,11 @@ DAILY = [run_of(NOW - 1, finished_at=moment(NOW - 1) + timedelta(days=day)) for 
             for short in ("partial", "out_of_budget", "interrupted")
         ),
         (1, [run_of(1, outcome="refused"), run_of(1)], "complete"),
+        (1, [run_of(1, **LOSSY), run_of(1, "51job")], "nearly"),
+        (0, [run_of(0, is_baseline=True, **LOSSY)], "baseline"),
+        (1, [run_of(1, kind="refresh"), run_of(1, "51job")], "refreshed"),
+        (1, [run_of(1, outcome="refused"), run_of(1, kind="refresh")], "refreshed"),
+        (1, [run_of(1), run_of(1, kind="refresh")], "complete"),
         (1, [run_of(1, finished_at=moment(2))], "partial"),
         (1, [run_of(0), run_of(0, "51job"), run_of(1)], "partial"),
         (2, [run_of(0, "51job"), run_of(2), run_of(3, "51job")], "partial"),
@@ -131,6 +140,24 @@ DAILY = [run_of(NOW - 1, finished_at=moment(NOW - 1) + timedelta(days=day)) for 
 )
 def test_the_verdict_on_a_week(week, runs, coverage):
     assert coverage_of(week_of(moment(week)), runs) == coverage
+
+
+@pytest.mark.parametrize(
+    ("coverages", "notes"),
+    [
+        ("complete complete complete", ["7 the week before", "3 the week before"]),
+        ("baseline nearly refreshed", ["7 the week before", ""]),
+        ("blocked complete complete", ["", ""]),
+        ("blocked complete complete complete", ["7 the week before", ""]),
+        ("complete blocked complete", ["", ""]),
+        ("complete complete so_far", ["", ""]),
+        ("complete", ["", ""]),
+    ],
+)
+def test_only_sound_counts_are_set_beside_the_week_before(coverages, notes):
+    weeks = [Week(moment(0).date(), coverage, 50, 7, 3, None) for coverage in coverages.split()]
+    summary = Summary(SimpleNamespace(weeks=weeks, changed=0), words_in("en"))
+    assert [headline.note for headline in summary.week_counts[:2]] == notes
 
 
 def test_a_run_of_another_search_does_not_mark_a_filtered_report():

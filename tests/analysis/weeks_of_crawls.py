@@ -105,7 +105,7 @@ def crawl_into(store):
     for week in range(WEEKS):
         runs = {board: run_of(week, board, is_baseline=not week) for board in BOARDS}
         if week == BLOCKED:
-            store.write_run(replace(runs["boss"], outcome="refused", cause="The board said <b>no</b>."))
+            store.write_run(replace(runs["boss"], outcome="refused", cause="proxy.internal said no."))
         else:
             gone, live = live[: len(live) // 10], live[len(live) // 10 :]
             before, live = live, [_paid(old, draw) if draw.random() < 0.1 else old for old in live]
