@@ -8,7 +8,7 @@ from jobcrawl.store.connect import Store
 from jobcrawl.store.values import bind
 
 SAMPLED = 250  # one id in so many may become the edge of a range
-GATHERED_AT_ONCE = 60_000
+GATHERED_AT_ONCE = 120_000  # larger ranges take more memory, smaller ones more query plans
 
 POSTING = "cityHash64(board, job_id)"
 MIDPOINT = "(monthly_min + monthly_max) / 2"
