@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from jobcrawl.clock import CHINA
@@ -97,6 +98,7 @@ def _unless_null(read: Reader) -> Reader:
     return lambda value: None if value is None else read(value)
 
 
+@lru_cache(maxsize=4096)  # a batch's rows share their times
 def _time(value: str | datetime) -> datetime:
     return (datetime.fromisoformat(value) if isinstance(value, str) else value).astimezone(CHINA)
 
