@@ -74,7 +74,14 @@ class Arguments(GivenArguments):
     @field_validator("city", mode="before")
     @classmethod
     def _cities(cls, text: str) -> list[str]:
-        return sorted({find_city(name).name for name in split_list(text)}) or [NATIONWIDE.name]
+        names = {find_city(name).name for name in split_list(text)} or {NATIONWIDE.name}
+        # `Beijing, China` must not spend the day's budget on the whole country.
+        if NATIONWIDE.name in names and len(names) > 1:
+            raise BadInput(
+                f"city={text[:40]!r} names both a city and the whole country.",
+                "Name only cities, or leave city out to search nationwide.",
+            )
+        return sorted(names)
 
     @field_validator("experience", "education", mode="before")
     @classmethod
@@ -105,6 +112,12 @@ class Arguments(GivenArguments):
 def _choice(argument: str, word: str) -> str:
     if choice := choice_named(argument, word):
         return choice
+    if plain(word) in ("不限", "any", "all"):
+        unasked = next(iter(CHOICES[argument]))
+        raise BadInput(
+            f"{argument}={word} could mean no filter, or only the postings that ask for none.",
+            f"Leave {argument} out for the first, and give {argument}={unasked} for the second.",
+        )
     listed = ", ".join(f"{choice} ({words.split()[0]})" for choice, words in CHOICES[argument].items())
     raise BadInput(
         f"{argument} cannot be {word[:40]!r}.", f"{suggest(word, spellings(argument))}Choose from {listed}."

@@ -2,9 +2,10 @@
 
 import unicodedata
 
+# The first choice of each is for the postings that ask for nothing.
 CHOICES = {
     "experience": {
-        "none": "经验不限 不限 无需经验 无经验 any 0",
+        "none": "经验不限 无需经验 无经验 0",
         "graduate": "应届生 应届 在校生 在校/应届 在校生/应届生 应届毕业生 student",
         "0-1": "1年以内 1年以下 <1",
         "1-3": "1-3年",
@@ -13,7 +14,7 @@ CHOICES = {
         "10+": "10年以上 10年及以上 >10",
     },
     "education": {
-        "any": "学历不限 不限 无学历要求 none",
+        "any": "学历不限 无学历要求 none",
         "junior_high": "初中及以下 初中",
         "high_school": "高中 中专 中技 中专/中技 中技/中专 高中/中技/中专",
         "associate": "大专 专科",
