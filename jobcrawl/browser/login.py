@@ -18,7 +18,7 @@ from jobcrawl.run.plan import Manners
 from jobcrawl.state import proxies as health
 from jobcrawl.transport.address import check_base_url
 from jobcrawl.transport.http import TransportError
-from jobcrawl.transport.proxies import read_proxies
+from jobcrawl.transport.proxies import proxy_source, read_proxies
 
 
 async def log_in(settings: BaseSettings, board: str, manners: Manners, check: Check) -> None:
@@ -65,7 +65,7 @@ async def _let_person_in(page: BoardPage) -> None:
 
 async def _sessions_proxy(settings: BaseSettings, gate: Gate) -> str | None:
     """The one that the crawl will use, as a board may tie a sign-in to its address."""
-    if not (source := ",".join(settings.getlist("JOBCRAWL_PROXIES")).strip()):
+    if not (source := proxy_source(settings)):
         return None
     choose = partial(health.choose, board=gate.board, proxies=read_proxies(source))
     proxy, _ = await gate.lane.call(gate.state.update, health.KEY, choose)

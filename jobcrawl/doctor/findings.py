@@ -20,4 +20,4 @@ class Finding:
 
     def __str__(self) -> str:
         remedy = f"\n{'':<16}{self.remedy}" if self.remedy else ""
-        return redact(f"{self.verdict:<7}{self.subject:<9}{self.text}{remedy}")
+        return f"{self.verdict:<7}{self.subject:<9}{redact(self.text)}{remedy}"

@@ -13,13 +13,15 @@ from scrapy.settings import BaseSettings
 from jobcrawl.browser.program import ELSEWHERE, find_browser, has_screen
 from jobcrawl.browser.sharing import SharedBrowser
 from jobcrawl.doctor.findings import Finding
-from jobcrawl.errors import JobcrawlError
+from jobcrawl.errors import BadInput, JobcrawlError
+from jobcrawl.run.numbers import number
 from jobcrawl.settings import home_of
 from jobcrawl.state.connect import open_state
 from jobcrawl.state.redis import connect, redis_errors
 from jobcrawl.state.traffic import BUDGETS
 from jobcrawl.store.connect import open_store
-from jobcrawl.transport.proxies import read_proxies, without_login
+from jobcrawl.transport.address import check_base_url
+from jobcrawl.transport.proxies import proxy_source, read_proxies, without_login
 
 MOST_PROXIES = 50
 CONNECT_SECONDS = 5
@@ -27,6 +29,7 @@ CONNECT_SECONDS = 5
 
 def check_machine(settings: BaseSettings, default_transport: str) -> Iterator[Finding]:
     checks: dict[str, Callable[[BaseSettings], Finding]] = {
+        "settings": _settings,
         "store": _store,
         "redis": _redis,
         "proxies": _proxies,
@@ -37,6 +40,22 @@ def check_machine(settings: BaseSettings, default_transport: str) -> Iterator[Fi
             yield check(settings)
         except JobcrawlError as problem:
             yield Finding.of(subject, problem)
+
+
+def _settings(settings: BaseSettings) -> Finding:
+    """A crawl refuses the same mistakes."""
+    check_base_url(settings)
+    if _transport(settings) not in ("", "http", "browser"):
+        raise BadInput(f"JOBCRAWL_TRANSPORT is {_transport(settings)!r}.", "Set it to http or browser.")
+    for name in ("DOWNLOAD_DELAY", "JOBCRAWL_DAILY_BUDGET", "JOBCRAWL_OUTAGE_TIMEOUT"):
+        if settings[name] != "":
+            number(settings, name)
+    boards = settings["JOBCRAWL_BASE_URL"].strip() or "the boards themselves"
+    return Finding("ok", "settings", f"Searches go to {boards}.")
+
+
+def _transport(settings: BaseSettings) -> str:
+    return settings["JOBCRAWL_TRANSPORT"].strip().lower()
 
 
 def _store(settings: BaseSettings) -> Finding:
@@ -64,12 +83,8 @@ def _redis(settings: BaseSettings) -> Finding:
     return Finding("ok", "redis", f"Redis {info['redis_version']} answers, and keeps an append-only file.")
 
 
-def _proxy_source(settings: BaseSettings) -> str:
-    return ",".join(settings.getlist("JOBCRAWL_PROXIES")).strip()
-
-
 def _proxies(settings: BaseSettings) -> Finding:
-    if not (source := _proxy_source(settings)):
+    if not (source := proxy_source(settings)):
         return Finding("ok", "proxies", "None: requests leave from this machine's own address.")
     listed = read_proxies(source)
     tried = listed[:MOST_PROXIES]
@@ -103,7 +118,7 @@ def _browser(settings: BaseSettings, default_transport: str) -> Finding:
     try:
         program = find_browser(settings)
     except JobcrawlError as problem:
-        transport = settings["JOBCRAWL_TRANSPORT"].strip().lower() or default_transport
+        transport = _transport(settings) or default_transport
         if settings["JOBCRAWL_BROWSER"] or transport == "browser":
             raise
         return Finding("note", "browser", f"{problem.cause} Only boss and `login` need one.", problem.remedy)
@@ -114,6 +129,6 @@ def _browser(settings: BaseSettings, default_transport: str) -> Finding:
 
 
 async def _attach(settings: BaseSettings) -> None:
-    browser = SharedBrowser(settings, _proxy_source(settings) or None)
+    browser = SharedBrowser(settings, proxy_source(settings) or None)
     await browser.join()
     await browser.leave()

@@ -15,7 +15,7 @@ from jobcrawl.errors import BadInput, JobcrawlError
 from jobcrawl.run.current import RunComponent
 from jobcrawl.state import proxies as health
 from jobcrawl.transport.http import TransportError
-from jobcrawl.transport.proxies import read_proxies, without_login
+from jobcrawl.transport.proxies import proxy_source, read_proxies, without_login
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ RELIST_SECONDS = 5
 class ProxyMiddleware(RunComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.source = ",".join(crawler.settings.getlist("JOBCRAWL_PROXIES")).strip()
+        self.source = proxy_source(crawler.settings)
         if not self.source:
             raise NotConfigured
         self.proxies: list[str] = []

@@ -1,5 +1,6 @@
 """Nothing is sent to a board until the operator has seen its notice and agreed."""
 
+import re
 import sys
 import textwrap
 
@@ -7,7 +8,6 @@ from scrapy.settings import BaseSettings
 
 from jobcrawl import clock
 from jobcrawl.errors import JobcrawlError
-from jobcrawl.search.typed import split_list
 from jobcrawl.settings import home_of
 from jobcrawl.state.sqlite import file_errors
 
@@ -16,7 +16,7 @@ YES = ("y", "yes", "是", "同意")
 
 def require_consent(settings: BaseSettings, board: str, notice: str) -> None:
     answer = home_of(settings) / "consent" / board
-    accepted = split_list(" ,".join(settings.getlist("JOBCRAWL_CONSENT")).lower().replace(" ", ","))
+    accepted = re.findall(r"[\w-]+", ",".join(settings.getlist("JOBCRAWL_CONSENT")).lower())
     if not notice or board in accepted or answer.exists():
         return
     print(f"Before you crawl {board}:\n{textwrap.indent(notice.strip(), '  ')}", file=sys.stderr)

@@ -28,7 +28,13 @@ def test_a_file_as_saved(tmp_path):
     path.write_bytes(
         '\ufeff# 付费\r\n\r\n"me:p@ss@10.0.0.1:8080"  # fast\r\nproxy.example:3128\t\r\n'.encode()
     )
-    assert read_proxies(str(path)) == TWO
+    assert read_proxies(str(path)) == read_proxies(f'"{path}"') == TWO
+
+
+def test_a_providers_address_may_hold_chinese():
+    with Captures("\r\n".join(TWO)) as provider:
+        assert read_proxies(f"{provider.url}/get?area=北京,上海&key=a%2Bb") == TWO
+    assert provider.log[0].params == {"area": "北京,上海", "key": "a+b"}
 
 
 @pytest.mark.parametrize(
@@ -37,6 +43,7 @@ def test_a_file_as_saved(tmp_path):
         ("me:hunter2@10.0.0.1:99999", "Line 1"),
         ("socks5://me:hunter2@10.0.0.1:1080", "socks5"),
         ("me:hunter2@nowhere", "cannot be read"),
+        ("~proxies.txt", "cannot be read"),
         ("http://127.0.0.1:9/get?key=hunter2", "cannot be read"),
     ],
 )
