@@ -78,6 +78,7 @@ class DevTools:
 
     async def close(self) -> None:
         self._reader.cancel()
+        await self._socket.close()
         await self._http.close()
 
     def _answer(self, number: int, message: Message) -> None:

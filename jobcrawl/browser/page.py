@@ -12,11 +12,12 @@ from scrapy.settings import BaseSettings
 from jobcrawl.browser.devtools import BrowserLost
 from jobcrawl.browser.tab import Tab
 from jobcrawl.errors import JobcrawlError
-from jobcrawl.replies import Challenged, Reload, Retry, SignedOut, UnknownReply
+from jobcrawl.replies import Challenged, Refused, Reload, Retry, SignedOut, UnknownReply
 from jobcrawl.run.gate import Gate
 from jobcrawl.run.plan import Manners
 from jobcrawl.transport.address import rebase
 from jobcrawl.transport.http import TransportError
+from jobcrawl.transport.retry_after import refusal_for, retry_after
 
 Check = Callable[[Response], None]
 
@@ -93,7 +94,7 @@ class BoardPage:
             except (JobcrawlError, Reload, Retry) as verdict:
                 # To a spider that expects data, every ordinary page is an unknown reply.
                 if not isinstance(verdict, UnknownReply) or reply.status >= 400:
-                    return verdict
+                    return _with_pause(verdict, retry_after(reply))
         return None
 
     def _time_to_pass(self, verdict: Exception) -> float:
@@ -102,3 +103,11 @@ class BoardPage:
         if isinstance(verdict, Challenged) and not isinstance(verdict, SignedOut):
             return min(SCRIPT_SECONDS, self.tab.timeout)
         return 0
+
+
+def _with_pause(verdict: Exception, asked_wait: float) -> Exception:
+    if asked_wait and isinstance(verdict, Retry):
+        verdict = refusal_for(verdict)
+    if asked_wait and isinstance(verdict, Refused):
+        verdict.pause = asked_wait
+    return verdict

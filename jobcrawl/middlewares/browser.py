@@ -3,10 +3,7 @@
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Response
 
-from jobcrawl.middlewares.refusal import retry_after
-from jobcrawl.replies import Refused
 from jobcrawl.run.current import RunComponent
 from jobcrawl.transport.http import TransportError
 
@@ -19,7 +16,7 @@ class BrowserMiddleware(RunComponent):
         from jobcrawl.browser.person import is_present
         from jobcrawl.browser.visit import Visit
 
-        self.visit = Visit(self.run, self.check_page)
+        self.visit = Visit(self.run, self.spider.check)
         if is_present():
             self.run.attendant = self.visit.attend
         crawler.signals.connect(self.send_one_at_a_time, signals.spider_opened)
@@ -37,10 +34,3 @@ class BrowserMiddleware(RunComponent):
         if isinstance(exception, TransportError):
             # The page itself may be what is broken.
             self.visit.is_ready = False
-
-    def check_page(self, page: Response) -> None:
-        try:
-            self.spider.check(page)
-        except Refused as refusal:
-            refusal.pause = retry_after(page) or refusal.pause
-            raise

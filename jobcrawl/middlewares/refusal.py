@@ -1,25 +1,25 @@
 """Acts on what the spider makes of a reply: retries, reloads, pauses and hand-overs to the person."""
 
 import logging
-import time
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from datetime import timedelta
 
 from scrapy import Request
 from scrapy.http import Response
 
+from jobcrawl import clock
 from jobcrawl.errors import JobcrawlError
 from jobcrawl.middlewares.pace import paced_host
-from jobcrawl.replies import HOUR, MINUTE, Challenged, Refused, Reload, RequestFailed, Retry, UnknownReply
+from jobcrawl.replies import MINUTE, Challenged, Refused, Reload, RequestFailed, Retry, UnknownReply
 from jobcrawl.run.current import RunComponent
 from jobcrawl.state.traffic import Paused
 from jobcrawl.transport.http import TransportError
+from jobcrawl.transport.retry_after import refusal_for, retry_after
 
 logger = logging.getLogger(__name__)
 
 TRANSPORT_WAITS = (5, 15)
 LONGEST_BACK_OFF = 5 * MINUTE  # a longer Retry-After is a pause
-LONGEST_PAUSE = 7 * 24 * HOUR
 
 
 class RefusalMiddleware(RunComponent):
@@ -62,9 +62,7 @@ class RefusalMiddleware(RunComponent):
 
     async def _retry(self, request: Request, retry: Retry, asked_wait: float) -> Request | None:
         if asked_wait > LONGEST_BACK_OFF:
-            return await self._pause(
-                request, Refused(str(retry), "Run it again after the pause."), asked_wait
-            )
+            return await self._pause(request, refusal_for(retry), asked_wait)
         retries = request.meta.get("retries", 0)
         if retries >= len(retry.waits):
             return await self._treat(request, retry.then, asked_wait) if retry.then else None
@@ -85,21 +83,14 @@ class RefusalMiddleware(RunComponent):
             if is_cleared:
                 await gate.lift()
                 return _again(request, was_handed_over=True, was_reloaded=False)
+        until = (clock.now() + timedelta(seconds=refusal.pause)).astimezone(clock.CHINA)
+        remedy = f"{refusal.remedy} The pause ends at {until:%Y-%m-%d %H:%M}, China time."
+        told = Refused(refusal.cause, remedy, pause=refusal.pause)
         # Stopped before anything is awaited, so that no other request of this process can leave.
-        self.run.stop(refusal)
+        self.run.stop(told)
         await gate.pause(refusal, host=paced_host(self.run, request))
-        raise refusal
+        raise told
 
 
 def _again(request: Request, **marks: object) -> Request:
     return request.replace(meta=request.meta | {"reload": False} | marks)
-
-
-def retry_after(response: Response) -> float:
-    """The seconds that the reply asks us to wait, or 0."""
-    text = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
-    try:
-        seconds = int(text) if text.isdecimal() else parsedate_to_datetime(text).timestamp() - time.time()
-    except ValueError:
-        return 0
-    return min(max(seconds, 0), LONGEST_PAUSE)

@@ -25,6 +25,16 @@ NOTICE = """\
 for visitors as well as members. The robots.txt of its site disallows searches; that of its API is unknown.
 No account is used. It may ask for verification or refuse your address, reportedly for 5 to 30 minutes."""
 
+# The search page that a browser loads holds job descriptions, so a marker is never a word that they may use.
+CHALLENGE_MARKERS = (
+    "<title>Security Verification",
+    "Protected by Tencent Cloud EdgeOne",
+    "TEOCaptchaWidget",
+    "EO-Bot-",
+    "EO_Bot_Ssid",
+    "__tst_status",
+)
+
 # fmt: off
 SIZES = {"20人以下": "1", "20-99人": "2", "100-299人": "3", "300-499人": "8", "500-999人": "4",
          "1000-9999人": "5", "10000人以上": "6", "保密": "7", "": "7"}
@@ -67,10 +77,7 @@ class ZhilianSpider(BoardSpider):
     place_filter = city_filter("zhilian", "S_SOU_WORK_CITY", "cityId")
     codes = {"210": signed_out, "211": wrong_request, "500": failing}
     redirects = {"passport.zhaopin.com": signed_out}
-    markers = dict.fromkeys(
-        ["Security Verification", "TEOCaptchaWidget", "EO-Bot-", "EO_Bot_Ssid", "__tst_status", "EdgeOne"],
-        challenged,
-    )
+    markers = dict.fromkeys(CHALLENGE_MARKERS, challenged)
 
     def list_request(self, part: Slice, city_code: str, newest_first: bool) -> Request:
         body = {

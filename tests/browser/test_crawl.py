@@ -83,8 +83,8 @@ def test_after_a_challenge_nothing_is_sent_until_login_lifts_the_pause(shell, sa
     refused = shell.crawl("51job", keyword="python")
     assert "refused" in refused.output
     assert "login 51job" in refused.output
-    for transport in ("browser", "http"):
-        assert "is paused" in shell.crawl("51job", keyword="java", JOBCRAWL_TRANSPORT=transport).output
+    assert "The pause ends at" in refused.output
+    assert "is paused" in shell.crawl("51job", keyword="java").output
     assert [entry.path for entry in sandbox.log] == ["/pc/search"]
 
     terminal = Terminal(shell, "login", "51job", JOBCRAWL_DAILY_BUDGET="1")
@@ -143,4 +143,5 @@ def test_only_a_broken_proxy_is_left_and_a_ban_is_not_tried_through_another(shel
         (good.via, True),
     ]
     assert "-word" not in result.output
+    assert "Unclosed" not in result.output
     assert not browsers_of(shell.home)

@@ -1,9 +1,11 @@
 """What is made of the page that a load lands on."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 from scrapy import Request
+from scrapy.http import Response
 
 from jobcrawl.browser.devtools import BrowserLost
 from jobcrawl.browser.page import BoardPage
@@ -11,6 +13,7 @@ from jobcrawl.browser.tab import Tab
 from jobcrawl.replies import Challenged, Refused, SignedOut
 from jobcrawl.run.gate import Gate
 from jobcrawl.spiders.boss import BossSpider
+from jobcrawl.spiders.zhilian import ZhilianSpider
 from jobcrawl.state.traffic import Paused
 
 
@@ -47,3 +50,24 @@ def test_each_landing_gets_the_spiders_verdict(sandbox, project_settings, monkey
         await gate.close()
 
     asyncio.run(in_a_tab())
+
+
+def landed_on(spider, settings, **reply):
+    """The verdict on the board's own page, had it come as this reply."""
+    tab = SimpleNamespace()
+    page = BoardPage(tab, settings, spider.manners, spider(keyword="python").check, None)
+    tab.url, tab.document = page.address, Response(page.address, **reply)
+    return page.verdict()
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_pages_retry_after_sets_the_pause(project_settings, status):
+    verdict = landed_on(BossSpider, project_settings(), status=status, headers={"Retry-After": "7200"})
+    assert (type(verdict), verdict.pause) == (Refused, 7200)
+
+
+def test_a_job_text_on_the_search_page_is_no_challenge(project_settings):
+    jobs = b"<title>Jobs</title><p>Security Verification Engineer for Tencent Cloud EdgeOne</p>"
+    assert landed_on(ZhilianSpider, project_settings(), body=jobs) is None
+    challenge = b"<title>Security Verification</title>"
+    assert isinstance(landed_on(ZhilianSpider, project_settings(), body=challenge), Challenged)
