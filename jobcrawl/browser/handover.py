@@ -25,7 +25,7 @@ class Unattended(JobcrawlError):
 async def show(page: BoardPage, address: str) -> None:
     """Loads a page for the person. It is counted, but neither the pause nor the budget keeps it from them."""
     await page.gate.count(1)
-    await page.tab.go(address)
+    await page.go(address)
 
 
 async def attend(page: BoardPage, challenge: Challenged) -> None:
@@ -45,14 +45,13 @@ async def wait_for_person(page: BoardPage, task: str, reason: str) -> None:
     enter = " If it does not, press Enter here." if person.is_present() else ""
     person.ask(f"{reason}\nPlease {task} in the browser's window. jobcrawl notices when you have.{enter}")
     halt.waiting_for = f"you to {task}"
-    deadline, was_challenged = time.monotonic() + traffic.PERSON_SECONDS, False
+    deadline = time.monotonic() + traffic.PERSON_SECONDS
     try:
         while time.monotonic() < deadline:
             verdict = page.verdict()
             if isinstance(verdict, Refused) and not isinstance(verdict, Challenged):
                 raise verdict
-            is_through = was_challenged and not verdict and page.tab.is_parsed
-            was_challenged = was_challenged or bool(verdict)
+            is_through = page.has_met_check and not verdict and page.tab.is_parsed
             says_done = person.pressed_enter()
             if says_done or is_through or await page.session() != session:
                 if not await page.lacks_sign_in():

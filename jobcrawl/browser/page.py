@@ -34,11 +34,17 @@ class BoardPage:
         self.gate = gate
         self.address = rebase(manners.browser_page, settings)
         self.sign_in_address = rebase(manners.sign_in_page, settings)
+        self.has_met_check = False  # on any page since `go`, however briefly it was shown
         self._check = check
+        tab.on_landing = self._note_landing
+
+    async def go(self, address: str) -> None:
+        self.has_met_check = False
+        await self.tab.go(address)
 
     async def load(self) -> None:
         await self.gate.admit()
-        await self.tab.go(self.address)
+        await self.go(self.address)
         await self.require_fit()
 
     async def send(self, request: Request) -> Response:
@@ -96,6 +102,9 @@ class BoardPage:
                 if not isinstance(verdict, UnknownReply) or reply.status >= 400:
                     return _with_pause(verdict, retry_after(reply))
         return None
+
+    def _note_landing(self) -> None:
+        self.has_met_check = self.has_met_check or bool(self.verdict())
 
     def _time_to_pass(self, verdict: Exception) -> float:
         if isinstance(verdict, Reload):

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any, Self
@@ -29,6 +29,7 @@ class Tab:
         self.url = "about:blank"
         self.document: Response | None = None  # as it came off the network
         self.is_parsed = self.is_loaded = False
+        self.on_landing: Callable[[], None] = lambda: None
         self.traffic = Traffic(self.call, browser.target, browser.proxy)
         self._browser = browser
         self._devtools = browser.devtools
@@ -124,6 +125,7 @@ class Tab:
             self._is_leaving = False
             self.document, self.traffic.document = self.traffic.document, None
             self.is_parsed = self.is_loaded = event["type"] == "BackForwardCacheRestore"
+            self.on_landing()
         elif method in ("Page.domContentEventFired", "Page.loadEventFired") and not self._is_leaving:
             self.is_parsed, self.is_loaded = True, method == "Page.loadEventFired"
         elif method == "Fetch.requestPaused":

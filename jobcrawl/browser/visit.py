@@ -51,7 +51,7 @@ class Visit:
     async def _sign_in(self, page: BoardPage) -> None:
         self._require_person()
         await self.run.gate.admit()
-        await page.tab.go(page.sign_in_address)
+        await page.go(page.sign_in_address)
         await handover.wait_for_person(page, "sign in", f"You are not signed in to {self.run.board}.")
 
     def _require_person(self) -> None:

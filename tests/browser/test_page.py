@@ -1,6 +1,7 @@
 """What is made of the page that a load lands on."""
 
 import asyncio
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from jobcrawl.browser.devtools import BrowserLost
+from jobcrawl.browser.handover import wait_for_person
 from jobcrawl.browser.page import BoardPage
 from jobcrawl.browser.tab import Tab
 from jobcrawl.replies import Challenged, Refused, SignedOut
@@ -19,12 +21,15 @@ from jobcrawl.state.traffic import Paused
 
 def test_each_landing_gets_the_spiders_verdict(sandbox, project_settings, monkeypatch):
     monkeypatch.setattr("jobcrawl.browser.page.SCRIPT_SECONDS", 0)
-    settings, manners = project_settings(DOWNLOAD_DELAY=0), BossSpider.manners
+    monkeypatch.setattr("jobcrawl.browser.handover.AFTERMATH_SECONDS", 0)
+    settings, manners = project_settings(DOWNLOAD_DELAY=0), replace(BossSpider.manners, sign_in_page="")
 
     async def visit(page):
         sandbox.refuse("boss", "security_page")
         await page.load()
         assert "_security_check=1_" in page.tab.url
+        # The check came and went before anybody looked.
+        await asyncio.wait_for(wait_for_person(page, "pass the verification", ""), 30)
 
         for kind, expected in {"challenge": Challenged, "sign_in_page": SignedOut, "ban": Refused}.items():
             sandbox.heal()

@@ -16,7 +16,7 @@ from jobcrawl.browser.tab import Tab
 from jobcrawl.errors import BadInput, JobcrawlError
 from jobcrawl.transport.http import TransportError
 from tests.support.chromium import browsers_of, chromium_script, end_browsers_of
-from tests.support.servers import free_port
+from tests.support.servers import free_port, wait_until
 
 ADDS_A_PARAMETER = """<link rel="icon" href="data:,"><script>
 const open = XMLHttpRequest.prototype.open;
@@ -215,8 +215,13 @@ def test_an_attached_browser_is_used_and_left_running(run, site, tab, folder, tm
     assert run(send(attached, f"{site.url}/echo")).status == 200
     run(attached.close())
     assert not browsers_of(tmp_path)
-    targets = run(tab.call("Target.getTargets"))["targetInfos"]
-    assert [target["url"] for target in targets if target["type"] == "page"] == [f"{site.url}/"]
+
+    def pages():
+        targets = run(tab.call("Target.getTargets"))["targetInfos"]
+        return [target["url"] for target in targets if target["type"] == "page"]
+
+    # The browser answers before it has closed the tab.
+    wait_until(lambda: pages() == [f"{site.url}/"])
 
 
 def test_a_proxy_is_refused_for_a_browser_that_does_not_have_it(run, site, tab, folder):
