@@ -13,7 +13,7 @@ from jobcrawl.items import RunRecord
 FORMAT_VERSION = 1
 # A request is a strike against it each time its worker dies holding it.
 MAX_STRIKES = 5
-KILLER = "every worker that took it died."
+KILLER = "Every worker that took %s died."  # the request's key
 
 
 class Task(NamedTuple):
@@ -65,7 +65,7 @@ class Header:
     store: str
     max_queued: int | None = None
     by_level: bool = False
-    active_at: float = 0
+    active_at: float = 0  # when a request was last done: retrying dead letters in vain keeps no run alive
 
     def encode(self) -> str:
         return orjson.dumps(vars(self) | {"version": FORMAT_VERSION}).decode()

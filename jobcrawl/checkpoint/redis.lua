@@ -48,7 +48,8 @@ local function each_lease_of(worker, act)
 end
 
 local function strike(key)
-  if redis.call('HINCRBY', strikes, key, 1) < call.max_strikes then requeue(key) else bury(key, call.killer) end
+  if redis.call('HINCRBY', strikes, key, 1) < call.max_strikes then return requeue(key) end
+  bury(key, call.killer:format(key))
 end
 
 local function salvage()
@@ -67,7 +68,7 @@ local function renew()
     end
   end
   redis.call('ZADD', workers, now + call.lease, call.worker)
-  redis.call('HSET', run, 'touched', now, 'active_at', call.active_at)
+  redis.call('HSET', run, 'touched', now)
   salvage()
 end
 
@@ -77,6 +78,7 @@ end
 
 local function acknowledge(key, follow_ups, more)
   if redis.call('HDEL', tasks, key) == 0 then return end
+  redis.call('HSET', run, 'active_at', call.active_at)
   redis.call('HDEL', ranks, key)
   redis.call('HDEL', strikes, key)
   if redis.call('HDEL', leases, key) == 0 then
@@ -120,7 +122,7 @@ function operations.create()
   if (redis.call('HGET', index, call.checkpoint_id) or '') ~= call.replacing then return false end
   if call.pushed and not redis.call('LPOS', pushed, call.pushed) then return 'withdrawn' end
   redis.call('HSET', index, call.checkpoint_id, call.name)
-  redis.call('HSET', run, 'header', call.header)
+  redis.call('HSET', run, 'header', call.header, 'active_at', call.active_at)
   offer(call.seeds)
   renew()
   expire_in(call.keep)

@@ -101,7 +101,7 @@ class SqliteCheckpoint(Checkpoint):
                     " WHERE state = 'dead' AND (SELECT is_recorded FROM run)"
                 )
                 database.execute(
-                    "UPDATE tasks SET strikes = strikes + 1, cause = ?,"
+                    "UPDATE tasks SET strikes = strikes + 1, cause = printf(?, key),"
                     " state = CASE WHEN strikes + 1 < ? THEN 'queued' ELSE 'dead' END WHERE state = 'leased'",
                     [KILLER, MAX_STRIKES],
                 )
@@ -146,11 +146,9 @@ class SqliteCheckpoint(Checkpoint):
             " json_extract(value, '$[1]'), json_extract(value, '$[2]') FROM json_each(?)",
             [_json([task[:3] for task in new])],
         )
-        now = clock.now().timestamp()
-        execute(
-            "UPDATE run SET counts = ?, admitted = ?, active_at = ?",
-            [_json(counts), admitted + len(new), now],
-        )
+        execute("UPDATE run SET counts = ?, admitted = ?", [_json(counts), admitted + len(new)])
+        if known:
+            execute("UPDATE run SET active_at = ?", [clock.now().timestamp()])
         return returned + len(new)
 
     def _unseen(self, tasks: list[Task]) -> list[Task]:
@@ -174,9 +172,7 @@ class SqliteCheckpoint(Checkpoint):
         )
         tasks = [Task(*row) for row in orjson.loads(rows.fetchone()[0])]
         if tasks and self.header.by_level:
-            busy = self.database.execute("SELECT max(priority) FROM tasks WHERE state = 'leased'").fetchone()[
-                0
-            ]
+            [[busy]] = self.database.execute("SELECT max(priority) FROM tasks WHERE state = 'leased'")
             level = tasks[0].priority if busy is None else busy
             tasks = [task for task in tasks if task.priority >= level]
         keys = _json([task.key for task in tasks])

@@ -18,7 +18,7 @@ def judge(depth: Depth) -> tuple[Outcome, str, str]:
     """The outcome, cause and remedy of a run whose queue is empty."""
     if depth.dead:
         cause = f"{depth.dead} of its requests kept failing: {depth.last_failure}"
-        return "failed", cause, "Run the same command again to retry them."
+        return "failed", cause, "Run it again to retry them, or add -a fresh=true to start a new run."
     if gaps := [f"{depth.counts[name]:,} {words}" for name, words in GAPS.items() if depth.counts.get(name)]:
         remedy = "Some postings may be missing, so none was closed. A narrower search hides fewer."
         return "partial", "; ".join(gaps) + ".", remedy

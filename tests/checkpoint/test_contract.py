@@ -3,6 +3,7 @@
 import itertools
 import time
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 import redis
@@ -97,7 +98,7 @@ def test_a_request_that_kills_workers_is_buried_and_tried_again_after_the_outcom
         worker = search.join()
     answer = worker.exchange(Exchange(wanted=1))
     assert (answer.tasks, answer.depth.dead, answer.must_record) == ([], 1, True)
-    assert unfinished_runs(search.settings)[0].dead_letters == ["every worker that took it died."]
+    assert unfinished_runs(search.settings)[0].dead_letters == ["Every worker that took poison died."]
     worker.finish(replace(search.header().record, outcome="failed"))
     assert not worker.leave()
     worker.close()
@@ -118,6 +119,17 @@ def test_a_level_waits_for_the_one_above_and_the_limit_holds(search):
     assert not worker.exchange(Exchange(wanted=9, done=[Done("a", [task("c", -1), task("d", -1)], {})])).tasks
     answer = worker.exchange(Exchange(wanted=9, done=[Done("b", [task("d", -1)], {})]))
     assert (keys(answer), answer.depth.counts) == (["c"], {"pages_left": 1})
+
+
+def test_a_run_is_idle_since_its_last_request_was_done(search, monkeypatch):
+    worker = search.start([task("a"), task("b")])
+    began = clock.now()
+    worker.exchange(Exchange(wanted=2))
+    for days, exchange in enumerate([Exchange(done=[Done("a", [], {})]), Exchange(failed=[("b", "404")])], 1):
+        monkeypatch.setattr(clock, "now", lambda days=days: began + timedelta(days=days))
+        worker.exchange(exchange)
+    [run] = unfinished_runs(search.settings)
+    assert run.header.active_at == pytest.approx((began + timedelta(days=1)).timestamp(), abs=1)
 
 
 def test_a_finished_run_is_forgotten(search):
