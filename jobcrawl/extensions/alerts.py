@@ -64,7 +64,8 @@ class Alerts(RunComponent):
         if end and end.outcome in WENT_WRONG:
             # Every worker tries, as none may have recorded the outcome; the topic lets one through.
             # A refusal pauses the board, so it is the same news for all its searches.
-            topic = f"{end.outcome}:{self.run.board if end.outcome == 'refused' else self.search_id}"
+            is_pause = end.outcome == "refused" and self.run.manners.is_board
+            topic = f"{end.outcome}:{self.run.board if is_pause else self.search_id}"
             alert = Alert(topic, f"{self.title}: {end.outcome}", end.cause, end.remedy)
             pending = send(self.run.settings, alert)
         await asyncio.to_thread(pending.join, PATIENCE)

@@ -12,6 +12,7 @@ from jobcrawl.errors import JobcrawlError
 from jobcrawl.items import Page, RawPosting, Tally
 from jobcrawl.replies import Refused, RequestFailed, Retry
 from jobcrawl.run.plan import Manners, Search
+from jobcrawl.settings import DOWNLOADER_MIDDLEWARES_BASE
 from jobcrawl.sites.addresses import REDIRECTS, Hosts, redirect_target
 from jobcrawl.spiders.resumable import ResumableSpider
 
@@ -30,7 +31,8 @@ class SiteSpider(ResumableSpider):
         "USER_AGENT": "jobcrawl (collects public job postings)",
         "ROBOTSTXT_OBEY": True,
         "DOWNLOAD_MAXSIZE": 5 * 1024 * 1024,
-        "DOWNLOADER_MIDDLEWARES": {
+        "DOWNLOADER_MIDDLEWARES_BASE": DOWNLOADER_MIDDLEWARES_BASE
+        | {
             "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
             "jobcrawl.middlewares.robots.RobotsMiddleware": 100,
         },
@@ -42,7 +44,8 @@ class SiteSpider(ResumableSpider):
         self.start_urls = scope["start_urls"].split(", ")
         self.hosts = Hosts(scope["allowed_domains"].split(","))
         self.max_depth = int(scope["max_depth"])
-        self.seen_links: set[str] = set()  # only a short cut: the checkpoint knows what is new to the run
+        # Only a short cut: the checkpoint knows what is new. A page done again offers its links again.
+        self.first_found_on: dict[str, str] = {}
         self.seen_postings: set[str] = set()
 
     @classmethod
@@ -87,8 +90,9 @@ class SiteSpider(ResumableSpider):
             await asyncio.sleep(0)
         if depth == self.max_depth or (document.is_nofollow and self.settings.getbool("ROBOTSTXT_OBEY")):
             return
-        new_links = [url for url in document.links if url not in self.seen_links]
-        self.seen_links.update(new_links)
+        new_links = [
+            url for url in document.links if self.first_found_on.setdefault(url, page.url) == page.url
+        ]
         for count, url in enumerate(new_links, 1):
             if self.hosts.allow(url):
                 yield self.request(url, depth + 1, [])

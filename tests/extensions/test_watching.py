@@ -16,7 +16,9 @@ from jobcrawl.extensions import progress
 from jobcrawl.extensions.alerts import STALL_SECONDS, Alerts
 from jobcrawl.extensions.progress import Progress
 from jobcrawl.items import Batch, RunRecord, Sighting
+from jobcrawl.replies import Refused
 from jobcrawl.spiders.job51 import Job51Spider
+from jobcrawl.spiders.site import SiteSpider
 from jobcrawl.store.connect import open_store
 from tests.support.servers import wait_until
 
@@ -98,6 +100,14 @@ def test_a_failure_is_told_once_however_many_workers_meet_it(new_crawler, receiv
     [(_, alert)] = receiver.received
     assert alert["title"].endswith("): failed")
     assert alert["message"] == "ClickHouse is away.\nStart it."
+
+
+def test_each_site_that_refuses_is_news(project_settings, receiver):
+    for host in ("a.example", "b.example"):
+        crawler = Crawler(SiteSpider, project_settings(JOBCRAWL_ALERTS=receiver.url))
+        crawler.spider = SiteSpider.from_crawler(crawler, start_urls=host)
+        close_with(crawler, Refused("HTTP 403"))
+    assert len(receiver.received) == 2
 
 
 @pytest.mark.parametrize("problem", [Interrupted("Stopped."), OutOfBudget("Spent.")])

@@ -1,3 +1,4 @@
+import asyncio
 import re
 import subprocess
 import threading
@@ -5,7 +6,10 @@ import time
 from itertools import pairwise
 
 import pytest
+from scrapy import Request
+from scrapy.http import HtmlResponse
 
+from jobcrawl.spiders.site import SiteSpider
 from jobcrawl.store.connect import open_store
 from tests.sites.website import HANG_UP, Website, job, json_ld, links, python_docs, redirect, status
 from tests.support.servers import free_port, program, wait_until
@@ -70,7 +74,8 @@ def test_a_site_with_all_kinds_of_replies(shell, query):
             "/pong": redirect("/ping"),
             "/nofollow": '<meta name="ROBOTS" content="noindex, nofollow">' + links("unwanted"),
         }
-        result = shell.crawl("site", "-O", "feed.jsonl", start_urls=site.url, max_depth=2)
+        users_own = ("-s", "DOWNLOADER_MIDDLEWARES={}")
+        result = shell.crawl("site", "-O", "feed.jsonl", *users_own, start_urls=site.url, max_depth=2)
     pages = pages_of(site, query)
     assert {path: (page["depth"], page["status"], page["error"]) for path, page in pages.items()} == {
         "/": (0, 302, ""),
@@ -141,6 +146,18 @@ def test_an_unreachable_site_costs_no_other_and_crawl_delay_is_kept(shell):
     assert sorted(site.paths) == ["/0", "/1", "/2"]
     times = [at for _, at, _ in site.log]
     assert times[-1] - times[0] >= 0.85
+
+
+def test_a_page_that_is_done_again_offers_its_links_again(project_settings):
+    """Redis may have lost the first acknowledgement, and the links with it."""
+    spider = SiteSpider(start_urls="http://127.0.0.1/")
+    spider.settings = project_settings()
+
+    async def offered(path):
+        page = HtmlResponse(f"http://127.0.0.1/{path}", body=links("job"), encoding="utf-8")
+        return [each.url async for each in spider.parse_page(page, 0, []) if isinstance(each, Request)]
+
+    assert [len(asyncio.run(offered(path))) for path in ("a", "b", "a")] == [1, 0, 1]
 
 
 def test_a_killed_crawl_resumes(shell, query):
