@@ -15,6 +15,10 @@ from jobcrawl.state.redis import connect, redis_errors
 
 logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.5
+HARM = {
+    "fresh": "each worker would start it afresh in turn",
+    "max_requests": "every waiting worker would exit",
+}
 
 
 class PushedSearches:
@@ -57,11 +61,13 @@ class PushedSearches:
 def _arguments(text: bytes) -> dict[str, Any]:
     with suppress(orjson.JSONDecodeError):
         if isinstance(given := orjson.loads(text), dict):
-            if "fresh" in given:
-                raise BadInput("Each worker would start it afresh in turn.", "Leave `fresh` out.")
+            for name in given.keys() & HARM:
+                raise BadInput(f"With {name}, {HARM[name]}.", "Leave it out.")
             return {name: _as_typed(value) for name, value in given.items() if value is not None}
     raise BadInput("It is not a JSON object.", 'Push one such as {"keyword": "python", "city": "上海"}.')
 
 
 def _as_typed(value: Any) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, dict):
+        raise BadInput("A value is an object.", "Give text, a number or a list of them.")
+    return ",".join(map(_as_typed, value)) if isinstance(value, list) else str(value)

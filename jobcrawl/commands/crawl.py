@@ -24,9 +24,11 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
 
     def perform(self, args: list[str], opts: argparse.Namespace) -> None:
         from jobcrawl.run.consent import require_consent
+        from jobcrawl.run.numbers import check_numbers
 
         if len(args) != 1:
             raise UsageError("Name one spider, and give each of its arguments as -a NAME=VALUE.")
+        check_numbers(self.settings)
         spider = spider_class(self.settings, args[0])
         arguments = {name: value for name, value in opts.spargs.items() if name != "_job"}  # scrapyd's own
         is_waiting = self.settings["REDIS_URL"] and not arguments
@@ -67,7 +69,7 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
         closed = run_spider(self.settings, spider, arguments)
         run = closed.run
         if run.result is None:
-            raise run.halt.problem
+            raise KeyboardInterrupt if closed.was_signalled else run.halt.problem
         print(summary(run.result), file=sys.stderr)
         self.exitcode = EXIT_CODES[run.result.outcome]
         return closed

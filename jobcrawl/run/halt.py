@@ -13,6 +13,8 @@ from jobcrawl.errors import JobcrawlError, Outage
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
+SLOW_SECONDS = 2  # a call that takes longer is what the run is waiting for
+
 
 class Halt:
     """Why this worker stops, once it does; until then, what it is waiting for."""
@@ -56,7 +58,7 @@ class Lane:
         deadline = None
         while True:
             try:
-                result = await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
+                result = await self._call_once(function, *args)
             except Outage as outage:
                 if self.halt.problem or not self.halt.patience or (deadline and time.monotonic() > deadline):
                     raise
@@ -68,3 +70,13 @@ class Lane:
                 if deadline:
                     logger.info("Going on: %s is back.", self.name)
                 return result
+
+    async def _call_once(self, function: Callable[..., T], *args: Any) -> T:
+        loop = asyncio.get_running_loop()
+        telling = loop.call_later(SLOW_SECONDS, setattr, self.halt, "waiting_for", self.name)
+        try:
+            return await loop.run_in_executor(self._thread, function, *args)
+        finally:
+            telling.cancel()
+            if self.halt.waiting_for == self.name:
+                self.halt.waiting_for = ""

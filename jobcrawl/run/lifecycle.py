@@ -24,7 +24,9 @@ REMEMBERED_RUNS = 10
 
 
 async def open_run(run: Run, checkpoint: Checkpoint, lane: Lane, seeds: Callable[[], list[Task]]) -> None:
-    """Join the search's unfinished run, or start one. A server that is away at this point is an error."""
+    """Join the search's unfinished run, or start one."""
+    # To the person who has just typed the command, a server that is away is an error at once.
+    run.halt.patience = run.patience if run.settings["PUSHED_SEARCH"] else 0
     require_consent(run.settings, run.board, run.manners.notice)
     found = await lane.call(checkpoint.find)
     run.store = await run.store_lane.call(open_store, run.settings)
@@ -36,6 +38,7 @@ async def open_run(run: Run, checkpoint: Checkpoint, lane: Lane, seeds: Callable
             run.record = found.record
             if await lane.call(checkpoint.join, found):
                 logger.info("Resuming the run that began on %s.", _local(found))
+                await _remember(run, None)
                 break
         else:
             run.record = await run.in_store(begin, _new_record(run), run.search.since)
@@ -102,11 +105,15 @@ async def record_outcome(run: Run, record: RunRecord) -> RunRecord:
 
     await run.in_store(link_vacancies)
     concluded = await run.in_store(conclude, record)
-
-    def remember(document: Document, now: float) -> None:
-        others = [known for known in document.get("runs", []) if known["run_id"] != concluded.run_id]
-        document["runs"] = [concluded, *others][:REMEMBERED_RUNS]
-
-    # `status` reads these, so that it need not open the store.
-    await run.gate.lane.call(run.gate.state.update, f"runs:{run.board}", remember)
+    await _remember(run, concluded)
     return concluded
+
+
+async def _remember(run: Run, ending: RunRecord | None) -> None:
+    """For `status`, which does not open the store. A run that goes on has no ending any more."""
+
+    def change(document: Document, now: float) -> None:
+        others = [known for known in document.get("runs", []) if known["run_id"] != run.record.run_id]
+        document["runs"] = [ending, *others][:REMEMBERED_RUNS] if ending else others
+
+    await run.gate.lane.call(run.gate.state.update, f"runs:{run.board}", change)

@@ -1,13 +1,18 @@
 """Runs a spider in this process, which may run another afterwards."""
 
 import gc
+import os
 import signal
+from threading import Timer
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from jobcrawl.errors import Interrupted
+from jobcrawl.run.outcome import EXIT_CODES
+
+HURRY_SECONDS = 3
 
 
 class Process(AsyncCrawlerProcess):
@@ -17,6 +22,21 @@ class Process(AsyncCrawlerProcess):
     def _signal_shutdown_reactorless(self, *details: Any) -> None:
         self.was_signalled = True
         super()._signal_shutdown_reactorless(*details)
+        if self._reactorless_loop:
+            self._reactorless_loop.call_soon_threadsafe(self._stop_runs)
+
+    def _stop_runs(self) -> None:
+        """The engine cannot pass a signal on to a run that waits out an outage while it opens or closes."""
+        for crawler in self.crawlers:
+            if run := getattr(crawler.spider, "run", None):
+                run.stop(Interrupted("It was stopped before its end."))
+
+    def _signal_fast_shutdown_reactorless(self, *details: Any) -> None:
+        # A call to a frozen server cannot be cancelled, and like a kill, a hard exit loses nothing.
+        hard_exit = Timer(HURRY_SECONDS, os._exit, [EXIT_CODES["interrupted"]])
+        hard_exit.daemon = True
+        hard_exit.start()
+        super()._signal_fast_shutdown_reactorless(*details)
 
 
 def run_spider(settings: Settings, spider: Any, arguments: dict[str, str]) -> Any:
@@ -31,7 +51,7 @@ def run_spider(settings: Settings, spider: Any, arguments: dict[str, str]) -> An
     for number, handler in handlers.items():
         signal.signal(number, handler)
     if crawling.cancelled():
-        raise Interrupted("It was stopped by force.", "The same command resumes the run.")
+        raise KeyboardInterrupt
     crawling.result()
     closed: Any = crawler.spider
     # A run that was being recorded ends well in spite of a signal, but the caller must not start another.

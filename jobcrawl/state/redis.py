@@ -38,12 +38,12 @@ def redis_errors() -> Iterator[None]:
     except redis.AuthenticationError as error:
         raise BadInput("Redis did not accept the password.", "Correct it in REDIS_URL.") from error
     except (redis.ConnectionError, redis.TimeoutError) as error:
-        raise Outage(f"Redis does not answer: {error}", "Start it, or correct REDIS_URL.") from error
+        raise Outage(
+            f"Redis does not answer: {str(error).rstrip('.')}.", "Start it, or correct REDIS_URL."
+        ) from error
     except redis.RedisError as error:
-        cannot_write = isinstance(error, redis.OutOfMemoryError | redis.ReadOnlyError) or "MISCONF" in str(
-            error
-        )
-        kind = Outage if cannot_write else JobcrawlError
+        is_passing = isinstance(error, redis.OutOfMemoryError | redis.ReadOnlyError)
+        kind = Outage if is_passing or "MISCONF" in str(error) else JobcrawlError
         raise kind(f"Redis refused a command: {error}", "See the server's log.") from error
 
 

@@ -1,7 +1,10 @@
+import signal
+
 import pytest
 import redis
 
 from jobcrawl.checkpoint.connect import unfinished_runs
+from jobcrawl.checkpoint.pushed import PushedSearches
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.server import Sandbox
 from tests.support.servers import ClickHouseServer, RedisServer, wait_until
@@ -79,6 +82,33 @@ def test_an_absent_server_is_named_before_anything_is_sent(shell, board, name):
     assert (result.returncode, board.log) == (1, [])
     assert name in result.stderr
     assert "hunter2" not in result.output
+
+
+def test_a_second_signal_ends_a_crawl_whose_store_is_frozen(shell, board, servers):
+    board.latency = 0.02
+    process = shell.start_crawl("boss", "-L", "INFO", "-s", "LOGSTATS_INTERVAL=0.2", **DETAILS)
+    wait_until(lambda: board.log)
+    servers[1].process.send_signal(signal.SIGSTOP)
+    for said in ("waiting for the store", "Received SIGTERM"):
+        assert any(said in line for line in process.stderr)
+        process.terminate()
+    assert shell.finish(process, timeout=60).returncode == 130
+
+
+@pytest.mark.parametrize("more", ['"fresh": true', '"max_requests": 5', '"city": {"name": "上海"}'])
+def test_a_pushed_search_that_would_do_harm_is_dropped(redis_url, project_settings, more):
+    searches = PushedSearches(project_settings(REDIS_URL=redis_url), "boss")
+    searches.server.rpush(searches.key, f'{{"keyword": "go", {more}}}', '{"keyword": ["c", 51]}')
+    assert next(searches.wait(dict))[1] == {"keyword": "c,51"}
+    assert searches.server.llen(searches.key) == 1
+
+
+def test_a_waiting_worker_waits_for_the_store_too(shell, redis_url):
+    redis.Redis.from_url(redis_url).rpush("zhilian:start_urls", '{"keyword": "python"}')
+    worker = shell.start_crawl("zhilian", REDIS_URL=redis_url, CLICKHOUSE_URL="clickhouse://127.0.0.1:9")
+    assert any("Waiting up to" in line for line in worker.stderr)
+    worker.terminate()
+    assert shell.finish(worker, timeout=20).returncode == 130
 
 
 def test_waiting_workers_take_pushed_searches(shell, board, redis_url):
