@@ -5,6 +5,7 @@ from scrapy.settings import BaseSettings
 
 from jobcrawl.checkpoint import sqlite
 from jobcrawl.checkpoint.contract import Checkpoint, Unfinished
+from jobcrawl.errors import JobcrawlError
 from jobcrawl.settings import home_of
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,15 @@ def unfinished_runs(settings: BaseSettings) -> list[Unfinished]:
 
         return redis.unfinished_runs(settings)
     folders = [_jobdir(settings), *sorted(home_of(settings).glob("checkpoints/*"))]
-    return [run for folder in folders if folder and (run := sqlite.describe(folder))]
+    return [run for folder in folders if folder and (run := _describe(folder))]
+
+
+def _describe(folder: Path) -> Unfinished | None:
+    try:
+        return sqlite.describe(folder)
+    except JobcrawlError as problem:
+        logger.warning("%s", problem)
+        return None
 
 
 def _jobdir(settings: BaseSettings) -> Path | None:

@@ -44,7 +44,8 @@ class Gate:
         self.max_requests: int | None = None
         self.sent = 0
         self.spent_today = 0
-        self._is_listed = False  # among the boards that `status` shows
+        self._is_board = manners.is_board
+        self._is_listed = False
         self._uncounted = 0
         self._unpaced_until = 0.0
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -91,6 +92,8 @@ class Gate:
         """Other workers stop, or wait if a person is dealing with it."""
         self._unpaced_until = 0
         await self._change(partial(traffic.pause, refusal=refusal, attended=attended), host)
+        if host:
+            await self._list_for_status(host)
 
     async def count(self, requests: int) -> None:
         """For requests that did not wait their turn."""
@@ -111,8 +114,9 @@ class Gate:
     async def _change(self, change: Callable[[Document, float], T], host: str = "") -> T:
         if not self._is_listed:
             self._is_listed = True
-            listing = {self.board: self.budget}
-            await self.lane.call(
-                self.state.update, traffic.BUDGETS, lambda budgets, _: budgets.update(listing), YEAR
-            )
+            await self._list_for_status(self.board)
         return await self.lane.call(self.state.update, f"traffic:{host or self.board}", change)
+
+    async def _list_for_status(self, name: str) -> None:
+        entry = {name: self.budget if self._is_board else None}
+        await self.lane.call(self.state.update, traffic.BUDGETS, lambda known, _: known.update(entry), YEAR)

@@ -9,6 +9,7 @@ import orjson
 from scrapy.settings import BaseSettings
 
 from jobcrawl import clock
+from jobcrawl.alerts.redact import redact
 from jobcrawl.checkpoint.connect import unfinished_runs
 from jobcrawl.checkpoint.contract import Unfinished
 from jobcrawl.state import traffic
@@ -29,10 +30,11 @@ def gather(settings: BaseSettings) -> dict[str, Any]:
     newest_first = sorted(
         runs.values(), key=lambda run: datetime.fromisoformat(run["started_at"]), reverse=True
     )
-    return {"runs": newest_first, "boards": boards}
+    shown = {name: board for name, board in boards.items() if board["pause"] or budgets[name] is not None}
+    return {"runs": newest_first, "boards": shown}
 
 
-def _board(board: Document, budget: int) -> dict[str, Any]:
+def _board(board: Document, budget: int | None) -> dict[str, Any]:
     pause = traffic.pause_of(board, time.time())
     if pause:
         until = datetime.fromtimestamp(int(pause["until"]), clock.CHINA).isoformat()
@@ -41,9 +43,11 @@ def _board(board: Document, budget: int) -> dict[str, Any]:
 
 
 def _unfinished(run: Unfinished, recorded: Document | None) -> Document:
-    record = orjson.loads(orjson.dumps(run.header.record)) if run.workers or not recorded else recorded
-    return record | {
-        "outcome": "running" if run.workers else record["outcome"],
+    if run.workers or not recorded:
+        cause = "" if run.workers else "It was killed, or could not record why it stopped."
+        recorded = orjson.loads(orjson.dumps(run.header.record)) | {"cause": cause}
+    return recorded | {
+        "outcome": "running" if run.workers else recorded["outcome"],
         "requests": run.depth.counts.get("requests", 0),
         "workers": run.workers,
         "queued": run.depth.queued,
@@ -55,7 +59,7 @@ def _unfinished(run: Unfinished, recorded: Document | None) -> Document:
 def in_words(status: dict[str, Any]) -> str:
     if not status["runs"] and not status["boards"]:
         return "Nothing has been crawled here in the last 30 days."
-    lines = ["Boards"]
+    lines = ["Boards"] if status["boards"] else []
     for name, board in status["boards"].items():
         budget = f"of {board['daily_budget']:,} requests" if board["daily_budget"] else "requests, no limit,"
         lines.append(f"  {name:<8} {board['spent_today']:,} {budget} today")
@@ -64,7 +68,7 @@ def in_words(status: dict[str, Any]) -> str:
     lines.append("Runs")
     for run in status["runs"]:
         lines += _run_in_words(run)
-    return "\n".join(lines)
+    return redact("\n".join(lines))
 
 
 def _run_in_words(run: Document) -> list[str]:
@@ -77,8 +81,8 @@ def _run_in_words(run: Document) -> list[str]:
     if "queued" in run:
         dead = run["dead_letters"]
         lines.append(
-            f"    {run['queued']:,} queued, {run['leased']:,} leased, {len(dead):,} dead letters,"
-            f" {run['workers']} workers"
+            f"    queued: {run['queued']:,}, leased: {run['leased']:,}, dead letters: {len(dead):,},"
+            f" workers: {run['workers']}"
         )
         lines += [f"    dead letter: {cause}" for cause in list(dict.fromkeys(dead))[:SHOWN_DEAD_LETTERS]]
     if run["cause"]:

@@ -8,7 +8,7 @@ from jobcrawl.errors import OutOfBudget
 from jobcrawl.replies import Refused
 from jobcrawl.state.shared import Document
 
-BUDGETS = "budgets"  # of the boards crawled lately, for `status`
+BUDGETS = "budgets"  # of the boards crawled lately, for `status`; None for `site` and its paused hosts
 # How long other workers wait for a person who was asked to deal with a challenge.
 PERSON_SECONDS = 15 * 60
 
