@@ -1,5 +1,6 @@
 """A sweep's crawl of one board, run in a process of its own."""
 
+import json
 import logging
 import os
 import subprocess
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from threading import Thread
 
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
 from jobcrawl.alerts.send import Alert
 from jobcrawl.run.outcome import EXIT_CODES
@@ -94,7 +95,7 @@ class Crawl:
         lock = home_of(settings) / "sweeps" / f"{sha256(str(self).encode()).hexdigest()[:16]}.lock"
         arguments = [f"-a{name}={value}" for name, value in self.arguments.items()]
         typed = [name for name in settings if settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]]
-        options = [f"-s{name}={settings[name]}" for name in typed if name != "LOG_FILE"]
+        options = [f"-s{name}={_as_typed(settings[name])}" for name in typed if name != "LOG_FILE"]
         program = [sys.executable, "-m", "jobcrawl.sweeps.tethered", str(lock)]
         return [
             *program,
@@ -110,6 +111,11 @@ class Crawl:
             said.append(line)
             # As a warning, because the crawl has applied the log level already.
             logger.warning("[%s] %s", self, line)
+
+
+def _as_typed(setting: object) -> object:
+    """Scrapy has parsed the JSON of a setting such as ITEM_PIPELINES."""
+    return json.dumps(setting.copy_to_dict()) if isinstance(setting, BaseSettings) else setting
 
 
 def crawls_of(sweeps: dict[str, Sweep]) -> list[Crawl]:

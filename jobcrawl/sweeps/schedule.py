@@ -39,6 +39,8 @@ def create_app(settings: BaseSettings, sweeps: dict[str, Sweep] | None = None) -
         worker_concurrency=CRAWLS_AT_ONCE,
         # The ledger takes a task that is neither in the queue nor running for lost.
         worker_disable_prefetch=True,
+        # It does not touch tasks that are acknowledged early, as ours are, and Celery warns unless it is set.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
     )
     # Not in `conf`, which `celery inspect conf` prints, passwords and all.
     app.project_settings, app.sweeps = settings, sweeps
@@ -52,9 +54,9 @@ def serve(settings: BaseSettings, sweeps: dict[str, Sweep]) -> int:
     app = create_app(settings, sweeps)
     Ledger(settings).now()  # Celery would wait for ever on a wrong address
     app.log.already_setup = True
-    worker = app.Worker(
-        hostname=f"jobcrawl-{os.getpid()}@{socket.gethostname()}", quiet=True, redirect_stdouts=False
-    )
+    name = f"jobcrawl-{os.getpid()}@{socket.gethostname()}"
+    # Workers agree through the ledger, and gossip logs a traceback whenever Redis restarts.
+    worker = app.Worker(hostname=name, quiet=True, redirect_stdouts=False, without_gossip=True)
     if sweeps:
         print(describe(sweeps), flush=True)
         EmbeddedService(app, thread=True, scheduler_cls=SweepScheduler).start()

@@ -71,7 +71,7 @@ def pass_the_time(ledger, crawl):
 
 def test_now_a_refused_board_costs_no_other(sweep, shell, sandbox, receiver, outcomes):
     sandbox.refuse("zhilian", "ban")
-    result = shell.finish(sweep("zhilian,51job")(JOBCRAWL_ALERTS=receiver.url))
+    result = shell.finish(sweep("zhilian,51job")("-s", "ITEM_PIPELINES={}", JOBCRAWL_ALERTS=receiver.url))
     assert result.returncode == 3
     assert "s/zhilian: refused" in result.stderr and "s/51job: done" in result.stderr
     assert outcomes() == [("51job", "complete", 250), ("zhilian", "refused", 0)]
