@@ -1,7 +1,6 @@
 """Acts on what the spider makes of a reply: retries, reloads, pauses and hand-overs to the person."""
 
 import logging
-from contextlib import suppress
 from datetime import timedelta
 
 from scrapy import Request
@@ -77,9 +76,11 @@ class RefusalMiddleware(RunComponent):
         refusal.pause = asked_wait or refusal.pause
         if isinstance(refusal, Challenged) and attendant and not request.meta.get("was_handed_over"):
             await gate.pause(refusal, attended=True)
-            is_cleared = False
-            with suppress(JobcrawlError):
+            try:
                 is_cleared = await attendant(refusal)
+            except JobcrawlError as problem:
+                # A verification that ends in a ban is told as the ban.
+                is_cleared, refusal = False, problem if isinstance(problem, Refused) else refusal
             if is_cleared:
                 await gate.lift()
                 return _again(request, was_handed_over=True, was_reloaded=False)

@@ -3,9 +3,10 @@
 import pytest
 
 from jobcrawl.run.outcome import EXIT_CODES
+from jobcrawl.sandbox.boss import FORBIDDEN_PAGE
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.wording import SECRET
-from tests.support.chromium import Terminal, browsers_of, log_in, press_the_button
+from tests.support.chromium import Terminal, browsers_of, in_the_tab, log_in, press_the_button
 from tests.support.proxy import Proxy
 from tests.support.servers import wait_until
 
@@ -101,18 +102,20 @@ def test_the_person_deals_with_each_challenge_and_a_ban_ends_all_traffic(shell, 
     sandbox.refuse("boss", "security_page", after=1)
     sandbox.refuse("boss", "challenge", after=4)
     sandbox.refuse("boss", "signed_out", after=8)
-    sandbox.refuse("boss", "forbidden_page", after=12)
+    sandbox.refuse("boss", "challenge", after=12)
     four_at_once = ("-s", "CONCURRENT_REQUESTS=4", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=4")
     terminal = Terminal(shell, *CRAWL, "-a", "details=true", *four_at_once)
     for prompt in ("You are not signed in", "Please pass the verification", "boss wants you to sign in"):
         terminal.wait_for(prompt)
         press_the_button(shell.home)
+    wait_until(lambda: terminal.screen.count("Please pass the verification") == 2)
+    in_the_tab(shell.home, "Page.navigate", url=f"{sandbox.url}{FORBIDDEN_PAGE}")
 
     assert terminal.finish() == EXIT_CODES["refused"]
     assert "has blocked" in terminal.screen
     refusals = [entry.refusal for entry in sandbox.log if entry.refusal]
-    assert refusals == ["security_page", "36", "7", "forbidden_page"]
-    assert sandbox.log[-1].refusal == "forbidden_page"
+    assert refusals == ["security_page", "36", "7", "36"]
+    assert sandbox.log[-1].path == FORBIDDEN_PAGE
     assert SECRET not in terminal.screen
 
 
