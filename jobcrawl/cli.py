@@ -1,6 +1,7 @@
 """The `jobcrawl` program, and what its commands have in common."""
 
 import argparse
+import io
 import os
 import sys
 from abc import abstractmethod
@@ -30,6 +31,8 @@ class JobcrawlCommand(ScrapyCommand):
     def perform(self, args: list[str], opts: argparse.Namespace) -> None: ...
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             self.perform(args, opts)
         except JobcrawlError as error:

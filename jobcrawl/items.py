@@ -120,12 +120,12 @@ class Tally(Counter[str]):
 
 
 GAPS = {
-    "slices_capped": "slices stayed at the board's result cap",
-    "slices_short": "slices came up short of the board's own count",
-    "searches_ignored": "searches were answered with postings that do not match them",
-    "rows_unreadable": "rows could not be read",
-    "pages_left": "pages were left out at max_pages",
-    "pages_unread": "pages could not be read",
+    "slices_capped": "Slices that stayed at the board's result cap",
+    "slices_short": "Slices that came up short of the board's own count",
+    "searches_ignored": "Searches that were answered with postings that do not match them",
+    "rows_unreadable": "Rows that could not be read",
+    "pages_left": "Pages that were left out at max_pages",
+    "pages_unread": "Pages that could not be read",
 }
 
 

@@ -22,13 +22,22 @@ class Command(JobcrawlCommand, BaseRunSpiderCommand):
     def syntax(self) -> str:
         return "[options] <spider> -a NAME=VALUE ..."
 
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        names = [argument.partition("=")[0] for argument in opts.spargs]
+        # Scrapy would keep only the last.
+        if repeated := next((name for name in names if names.count(name) > 1), None):
+            raise UsageError(f"{repeated} is given twice. Give it once, with commas between its values.")
+        super().process_options(args, opts)
+
     def perform(self, args: list[str], opts: argparse.Namespace) -> None:
         from jobcrawl.run.consent import require_consent
+        from jobcrawl.run.feeds import check_feeds
         from jobcrawl.run.numbers import check_numbers
 
         if len(args) != 1:
             raise UsageError("Name one spider, and give each of its arguments as -a NAME=VALUE.")
         check_numbers(self.settings)
+        check_feeds(self.settings)
         spider = spider_class(self.settings, args[0])
         arguments = {name: value for name, value in opts.spargs.items() if name != "_job"}  # scrapyd's own
         is_waiting = self.settings["REDIS_URL"] and not arguments

@@ -9,7 +9,7 @@ from jobcrawl.run.current import RunComponent
 from jobcrawl.run.halt import Lane
 from jobcrawl.store.connect import Store, open_store
 
-LINK_EVERY = 8000  # postings
+LINK_EVERY = 12_000  # postings; smaller lots cost more in all than they take off the end
 
 
 class ClickHousePipeline(RunComponent):

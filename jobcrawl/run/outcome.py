@@ -19,9 +19,9 @@ def judge(depth: Depth) -> tuple[Outcome, str, str]:
     if depth.dead:
         cause = f"{depth.dead} of its requests kept failing: {depth.last_failure}"
         return "failed", cause, "Run it again to retry them, or add -a fresh=true to start a new run."
-    if gaps := [f"{depth.counts[name]:,} {words}" for name, words in GAPS.items() if depth.counts.get(name)]:
+    if gaps := [f"{words}: {depth.counts[name]:,}" for name, words in GAPS.items() if depth.counts.get(name)]:
         remedy = "Some postings may be missing, so none was closed. A narrower search hides fewer."
-        return "partial", "; ".join(gaps) + ".", remedy
+        return "partial", ". ".join(gaps) + ".", remedy
     return "complete", "", ""
 
 
@@ -30,13 +30,17 @@ def summary(record: RunRecord) -> str:
     closed = f", {record.closed_postings:,} closed" if record.closed_postings else ""
     lines = [
         f"{asked(record)}: {record.outcome}",
-        f"{record.postings:,} postings ({new}{closed}) from {record.requests:,} requests",
+        f"{_some(record.postings, 'posting')} ({new}{closed}) from {_some(record.requests, 'request')}",
     ]
     if pages := record.counts.get("pages"):
-        lines.append(f"{pages:,} pages")
+        lines.append(_some(pages, "page"))
     if skipped := record.counts.get("requests_skipped"):
-        lines.append(f"{skipped:,} details were not to be had; their postings are kept without them")
+        lines.append(f"{_some(skipped, 'detail')} could not be had, but the postings are kept")
     lines += filter(None, [record.cause, record.remedy])
-    if record.outcome not in FINISHED:
+    if record.outcome not in (*FINISHED, "out_of_budget"):
         lines.append("What was fetched is stored, and the same command resumes the run.")
     return "\n  ".join(lines)
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -107,7 +107,12 @@ class LeasedScheduler(RunComponent, BaseScheduler):
         task = self.ledger.ready.popleft()
         if len(self.ledger.ready) <= 2 * self.concurrency and self.run.depth.queued and self.ledger.room:
             self.worker.has_news.set()
-        request = to_request(task, self.spider)
+        try:
+            request = to_request(task, self.spider)
+        except (AttributeError, TypeError, ValueError):
+            cause = "The checkpoint holds a request that this release cannot read."
+            self.run.stop(JobcrawlError(cause, "Start again with -a fresh=true."))
+            return None
         request.meta["lease"] = Lease(task.key)
         request.errback = partial(self._on_failure, request.errback)
         return request

@@ -78,6 +78,8 @@ class Worker:
             timer.cancel()
 
     async def _exchange(self) -> None:
+        if self.last and self.last.result:
+            return  # a worker that joins now may reopen the run, but this one has its outcome
         report = self.ledger.take_report(wants_more=not self.run.is_over and not self.is_closing)
         sent = self.run.gate.sent
         if sent > self.reported_requests:

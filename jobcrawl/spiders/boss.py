@@ -124,6 +124,8 @@ class BossSpider(BoardSpider):
                 raise signed_out(self.name, "it hides the salary")
 
     def check_list(self, listing: Listing, part: Slice) -> None:
+        if part.page == 1 and listing.count and not listing.rows:
+            raise unknown_reply(self.name, "a count of results but none of them")
         if listing.rows and not any(row.get("salaryDesc") for row in listing.rows):
             raise signed_out(self.name, "it hides all salaries")
 

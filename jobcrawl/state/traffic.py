@@ -28,6 +28,12 @@ def today() -> str:
     return clock.now().astimezone(clock.CHINA).date().isoformat()
 
 
+def seconds_to_tomorrow() -> int:
+    """Until the next day's budget, with a minute for clocks that differ."""
+    now = clock.now().astimezone(clock.CHINA)
+    return (24 * 60 - now.hour * 60 - now.minute + 1) * 60
+
+
 def spent_today(board: Document) -> int:
     return board["spent"] if board.get("day") == today() else 0
 

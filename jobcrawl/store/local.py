@@ -32,6 +32,7 @@ _TABLE_SETTINGS = {
     "fsync_after_insert": 1,
     "fsync_part_directory": 1,
     "min_rows_to_fsync_after_merge": 1,
+    "min_bytes_for_wide_part": 2**27,  # a wide part has some hundred files to sync
     "merge_max_block_size_bytes": 2**21,
     "old_parts_lifetime": 0,
     "cleanup_delay_period": 1,

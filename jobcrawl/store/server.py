@@ -32,6 +32,8 @@ def _parse(url: str) -> tuple[str, dict[str, Any]]:
     except (ValueError, AttributeError, IndexError):
         host, options = None, {}
     options.setdefault("database", "jobcrawl")
+    # A server at work keeps reporting its progress, so this much silence is an outage.
+    options.setdefault("send_receive_timeout", 30)
     options["database"] = options["database"].rstrip("/") or "jobcrawl"
     # With an unescaped / ? or # in it, a piece of the password would be taken for the host or the port.
     is_split = re.search("://.*[/?#].*@", url)

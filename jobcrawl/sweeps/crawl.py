@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 from collections import deque
@@ -26,6 +27,7 @@ WORDS = {code: outcome for outcome, code in EXIT_CODES.items()} | {
     BAD_INPUT: "could not start",
     ALREADY_RUNNING: "already running",
 }
+SUMMARY = re.compile(r": (complete|partial|out_of_budget)$", re.MULTILINE)
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,9 @@ class Ending:
 
     @property
     def word(self) -> str:
+        # Three outcomes share exit code 0; the first line of the crawl's summary tells them apart.
+        if not self.exit_code and (said := SUMMARY.search(self.last_words)):
+            return said[1]
         return WORDS.get(self.exit_code, f"ended with exit code {self.exit_code}")
 
     @property

@@ -13,6 +13,7 @@ from celery.worker import state as worker
 
 from jobcrawl.alerts.send import send
 from jobcrawl.errors import JobcrawlError
+from jobcrawl.state.traffic import seconds_to_tomorrow
 from jobcrawl.sweeps.beat import TASK
 from jobcrawl.sweeps.crawl import Crawl, Ending
 from jobcrawl.sweeps.ledger import Entry, Ledger
@@ -49,7 +50,7 @@ def run_crawl(task: Task, **named: Any) -> str:
 
     ending = crawl.run(settings, lambda: _is_replaced(ledger, crawl, task_id) or _is_called_off(task_id))
 
-    retry = _what_follows(entry, ending)
+    retry = _what_follows(crawl, entry, ending)
     _record(ledger, crawl, task_id, retry)
     if task_id in worker.revoked:
         task.backend.mark_as_revoked(task_id, "revoked")
@@ -89,7 +90,10 @@ def _is_worker_stopping() -> bool:
     return worker.should_stop is not None or worker.should_terminate is not None
 
 
-def _what_follows(entry: Entry, ending: Ending) -> Retry | None:
+def _what_follows(crawl: Crawl, entry: Entry, ending: Ending) -> Retry | None:
+    if ending.word == "out_of_budget" and "max_requests" not in crawl.arguments:
+        # Left for a week, the run would be dropped as idle and its first part read again.
+        return Retry(seconds_to_tomorrow(), entry.failures)
     if not ending.is_worth_retrying or entry.task_id in worker.revoked:
         return None
     if _is_worker_stopping():

@@ -70,3 +70,10 @@ def test_three_crawls_and_a_query_at_once(shell, board):
         assert counts["rows"] == counts["postings"]
     assert job_ids(shell) == sorted(id for name in ("boss", "51job", "zhilian") for id in listed(board, name))
     assert outcomes(shell) == ["complete"] * 3
+
+
+def test_an_unwritable_feed_or_a_repeated_argument_is_refused_before_any_request(shell, board, tmp_path):
+    (tmp_path / "folder.jsonl").mkdir()
+    assert "Cannot write the feed" in shell.crawl("51job", "-O", tmp_path / "folder.jsonl", **SEARCH).stderr
+    assert "keyword is given twice" in shell.crawl("51job", "-a", "keyword=java", **SEARCH).stderr
+    assert board.log == []

@@ -2,9 +2,10 @@ import asyncio
 import json
 import random
 import signal
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
@@ -155,3 +156,12 @@ def test_jobdir_holds_the_checkpoint_unless_redis_does(shell, board, tmp_path, r
     assert shell.crawl("zhilian", *jobdir, keyword="java").returncode == 2
     shell.crawl("zhilian", *jobdir, **SEARCH)
     assert pages(board) == [1, 2, 3, 4, 5]
+
+
+def test_a_stored_request_that_cannot_be_read_stops_the_run(shell, board):
+    shell.crawl("zhilian", **SEARCH, max_requests=1)
+    [path] = shell.home.glob("checkpoints/*/checkpoint.sqlite3")
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("UPDATE tasks SET request = replace(request, 'parse_list', 'renamed')")
+    result = shell.crawl("zhilian", **SEARCH)
+    assert (result.returncode, "fresh=true" in result.stderr) == (1, True)

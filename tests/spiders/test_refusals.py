@@ -150,6 +150,10 @@ def test_markers_count_for_nothing_within_json():
     assert kinds("51job", listing("51job", [row])) == []
 
 
+def test_boss_counting_results_that_it_does_not_show_is_no_empty_market():
+    assert kinds("boss", listing("boss", [], 450)) == [UnknownReply]
+
+
 def test_boss_without_salaries_is_signed_out():
     row = {"encryptJobId": "a", "jobName": "Python", "salaryDesc": ""}
     assert kinds("boss", listing("boss", [row])) == [SignedOut]

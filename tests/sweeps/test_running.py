@@ -3,10 +3,12 @@
 import signal
 import subprocess
 import sys
+from datetime import datetime
 
 import psutil
 import pytest
 
+from jobcrawl.clock import CHINA
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.server import Sandbox
 from jobcrawl.store.connect import open_store
@@ -73,7 +75,7 @@ def test_now_a_refused_board_costs_no_other(sweep, shell, sandbox, receiver, out
     sandbox.refuse("zhilian", "ban")
     result = shell.finish(sweep("zhilian,51job")("-s", "ITEM_PIPELINES={}", JOBCRAWL_ALERTS=receiver.url))
     assert result.returncode == 3
-    assert "s/zhilian: refused" in result.stderr and "s/51job: done" in result.stderr
+    assert "s/zhilian: refused" in result.stderr and "s/51job: complete" in result.stderr
     assert outcomes() == [("51job", "complete", 250), ("zhilian", "refused", 0)]
     [(_, alert)] = receiver.received
     assert alert["title"].startswith("jobcrawl: zhilian (") and alert["title"].endswith("): refused")
@@ -136,6 +138,16 @@ def test_a_failure_is_retried_later_and_a_refusal_is_not(sweep, shell, sandbox, 
     assert shell.finish(worker).returncode == 0
     assert outcomes() == [("51job", "complete", 250), ("zhilian", "refused", 0)]
     assert len(sandbox.calls("zhilian")) == 1
+
+
+def test_a_crawl_that_spends_the_budget_goes_on_the_next_day(sweep, shell, sandbox, ledger):
+    shell.env["JOBCRAWL_DAILY_BUDGET"] = "1"
+    sweep("51job", 'every = "1w"')("--schedule")
+    entry = wait_until(
+        lambda: (entry := ledger.entry(JOB51)) and entry.starts and entry.state == "waiting" and entry
+    )
+    resumed = datetime.fromtimestamp(entry.until, CHINA)
+    assert (resumed.hour, resumed.minute <= 2, entry.failures) == (0, True, 0)
 
 
 def test_a_stopped_worker_hands_its_crawl_back(sweep, shell, sandbox, ledger):
