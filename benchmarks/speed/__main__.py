@@ -23,7 +23,6 @@ from clickhouse_driver import Client
 from benchmarks.speed.board import POSTINGS
 from tests.support.servers import ClickHouseServer, RedisServer, free_port, is_listening, wait_until
 from tests.support.shell import Shell
-from tests.support.stored import query
 
 CONCURRENCY = 32
 SIZES = {"boss": 27_000, "51job": 90_000, "site": 0}
@@ -54,7 +53,8 @@ class Bench:
         output, *usage = measure(self.command(crawler, work, size), os.environ | shell.env)
         if crawler == "jobcrawl":
             rows = "pages WHERE status = 200" if work == "site" else "jobs WHERE description != ''"
-            stored = query(shell, f"SELECT count() AS n FROM {rows}")[0]["n"]
+            # In a process of its own: a child's peak memory starts from its parent's size.
+            stored = shell.sql(f"SELECT count() AS n FROM {rows}")[0]["n"]
         elif crawler == "stock":
             stored = self.clickhouse.execute("SELECT count() FROM jobcrawl.stock")[0][0]
         else:

@@ -5,7 +5,7 @@ import redis
 
 from jobcrawl.checkpoint.connect import unfinished_runs
 from jobcrawl.checkpoint.pushed import PushedSearches
-from jobcrawl.sandbox.market import Market
+from jobcrawl.sandbox.market import TEN_CITIES, Market
 from jobcrawl.sandbox.server import Sandbox
 from tests.support.servers import ClickHouseServer, RedisServer, wait_until
 from tests.support.stored import job_ids, listed, outcomes, query
@@ -124,3 +124,31 @@ def test_waiting_workers_take_pushed_searches(shell, board, redis_url):
     for worker in workers:
         worker.terminate()
     assert "杭州" in "".join(shell.finish(worker).stderr for worker in workers)
+
+
+def test_a_search_run_again_reads_everything_and_records_a_change(shell, board, redis_url):
+    shell.env["REDIS_URL"] = redis_url
+    shell.crawl("zhilian", keyword="python", city="上海")
+    paid = next(each for each in board.market.postings("zhilian") if each.salary_period == "month")
+    board.market.edit(paid)
+    shell.crawl("zhilian", keyword="python", city="上海")
+    assert len(board.log) == 2 * 5
+    assert query(shell, "SELECT job_id, field FROM job_changes") == [
+        {"job_id": paid.job_id, "field": "salary_text"}
+    ]
+
+
+def test_a_shutdown_amid_timed_and_full_batches_loses_and_doubles_nothing(shell, clickhouse_url):
+    shell.env["CLICKHOUSE_URL"] = clickhouse_url
+    at_once = ("-s", "CONCURRENT_REQUESTS_PER_DOMAIN=16")
+    search = {"keyword": "python", "city": ",".join(TEN_CITIES)}
+    with Sandbox(Market(seed=4, size={"51job": 4000}, cities=TEN_CITIES)) as board:
+        shell.env["JOBCRAWL_BASE_URL"] = board.url
+        board.latency = 0.1
+        process = shell.start_crawl("51job", *at_once, **search)
+        wait_until(lambda: len(board.log) > 20)
+        process.terminate()
+        assert shell.finish(process).returncode == 130
+        assert shell.crawl("51job", *at_once, **search).returncode == 0
+    assert job_ids(shell) == listed(board, "51job")
+    assert query(shell, "SELECT postings FROM runs") == [{"postings": 4000}]
