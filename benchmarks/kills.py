@@ -15,7 +15,7 @@ from tests.support.shell import Shell
 
 def main(folder, count):
     with (
-        Sandbox(Market(seed=5, size=12 * count)) as board,
+        Sandbox(Market(seed=5, size=30 * count)) as board,
         RedisServer(folder / "redis") as queue,
         ClickHouseServer(folder / "clickhouse") as server,
     ):
