@@ -9,8 +9,8 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from jobcrawl.alerts.redact import redact
 from jobcrawl.errors import BadInput, JobcrawlError
+from jobcrawl.redact import redact
 from jobcrawl.state.connect import open_state
 
 QUIET_SECONDS = 3600

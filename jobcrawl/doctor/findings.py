@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from jobcrawl.alerts.redact import redact
 from jobcrawl.errors import JobcrawlError
+from jobcrawl.redact import redact
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from typing import Any
 import orjson
 from scrapy.http import Response
 
-from jobcrawl.alerts.redact import redact
 from jobcrawl.doctor.shapes import page_shape, shape
 from jobcrawl.normalize.text import clean_text
+from jobcrawl.redact import redact
 from jobcrawl.replies import json_of
 from jobcrawl.search.rows import Row
 

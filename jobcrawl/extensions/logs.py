@@ -15,8 +15,8 @@ from scrapy.settings import BaseSettings, Settings, default_settings
 from scrapy.utils.log import _get_handler, _uninstall_scrapy_root_handler, get_scrapy_root_handler
 from scrapy.utils.misc import load_object
 
-from jobcrawl.alerts.redact import RedactingFormatter
 from jobcrawl.items import RunRecord
+from jobcrawl.redact import RedactingFormatter
 from jobcrawl.run.outcome import summary
 from jobcrawl.run.signals import run_stopped
 from jobcrawl.settings import home_of

@@ -10,8 +10,8 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from jobcrawl.alerts.redact import redact
 from jobcrawl.extensions.logs import find_console
+from jobcrawl.redact import redact
 
 
 @contextmanager

@@ -9,9 +9,9 @@ import orjson
 from scrapy.settings import BaseSettings
 
 from jobcrawl import clock
-from jobcrawl.alerts.redact import redact
 from jobcrawl.checkpoint.connect import unfinished_runs
 from jobcrawl.checkpoint.contract import Unfinished
+from jobcrawl.redact import redact
 from jobcrawl.state import traffic
 from jobcrawl.state.connect import open_state
 from jobcrawl.state.shared import Document

@@ -11,8 +11,8 @@ from rapidfuzz import process
 from scrapy.settings import BaseSettings
 from scrapy.spiderloader import SpiderLoaderProtocol, get_spider_loader
 
-from jobcrawl.alerts.redact import redact
 from jobcrawl.errors import BadInput
+from jobcrawl.redact import redact
 from jobcrawl.sweeps.model import Sweep
 
 DEFAULT_PATH = Path("sweeps.toml")

@@ -7,10 +7,10 @@ from pathlib import Path
 from scrapy.settings import Settings
 from scrapy.utils.log import get_scrapy_root_handler, install_scrapy_root_handler
 
-from jobcrawl.alerts.redact import RedactingFormatter
 from jobcrawl.alerts.send import PATIENCE, Alert, send
 from jobcrawl.cli import spider_class
 from jobcrawl.errors import JobcrawlError
+from jobcrawl.redact import RedactingFormatter
 from jobcrawl.run.consent import require_consent
 from jobcrawl.sweeps.file import choose, read_sweeps
 from jobcrawl.sweeps.model import Sweep

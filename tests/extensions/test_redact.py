@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobcrawl.alerts.redact import redact
+from jobcrawl.redact import redact
 
 
 @pytest.mark.parametrize(
