@@ -111,7 +111,7 @@ def test_pages_that_fail_make_the_run_partial(shell, query):
         result = shell.crawl("site", "-s", "DOWNLOAD_MAXSIZE=1000", start_urls=site.url)
     pages = pages_of(site, query)
     assert ": partial" in result.stderr
-    assert "4 pages could not be read" in result.stderr
+    assert "Pages that could not be read: 4" in result.stderr
     assert {path: page["status"] for path, page in pages.items() if page["error"]} == {
         "/down": 503,
         "/blocked": 403,

@@ -105,7 +105,7 @@ def test_experience_and_education_narrow_a_search(large, board):
     ("board", "arguments", "told"),
     [
         ("boss", {"since": "last"}, "no dates"),
-        ("boss", {"education": "不限"}, "cannot filter by education=any"),
+        ("boss", {"education": "any"}, "cannot filter by education=any"),
         ("zhilian", {"experience": "应届"}, "cannot filter by experience=graduate"),
         ("51job", {"experience": "1年以内,1-3年"}, "cannot filter by experience=0-1."),
         ("boss", {"city": "义乌"}, "Search 金华"),
