@@ -14,7 +14,7 @@ from jobcrawl.browser.tab import Tab
 from jobcrawl.errors import Interrupted, JobcrawlError
 from jobcrawl.replies import Challenged, Refused, Reload, Retry
 from jobcrawl.run.gate import Gate
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.state import proxies as health
 from jobcrawl.transport.address import check_base_url
 from jobcrawl.transport.http import TransportError

@@ -14,7 +14,7 @@ from jobcrawl.browser.tab import Tab
 from jobcrawl.errors import JobcrawlError
 from jobcrawl.replies import Challenged, Refused, Reload, Retry, SignedOut, UnknownReply
 from jobcrawl.run.gate import Gate
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.transport.address import rebase
 from jobcrawl.transport.http import TransportError
 from jobcrawl.transport.retry_after import refusal_for, retry_after

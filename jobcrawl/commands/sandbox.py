@@ -12,6 +12,8 @@ Each board has {size:,} made-up postings for {keywords} in {cities}.
 Crawl it from another terminal, in a home of its own so that nothing mixes with real postings:
 
   jobcrawl crawl 51job -a keyword=python -a city=shanghai {settings}
+
+Give `status`, `sql`, `report` and `export` the same -s options to see what it stored.
 """
 
 

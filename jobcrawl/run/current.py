@@ -11,8 +11,9 @@ from jobcrawl.items import RunRecord
 from jobcrawl.replies import Challenged
 from jobcrawl.run.gate import Gate
 from jobcrawl.run.halt import Halt, Lane
+from jobcrawl.run.manners import Manners
 from jobcrawl.run.numbers import number
-from jobcrawl.run.plan import Manners, Search
+from jobcrawl.search.identity import Search
 from jobcrawl.transport.address import check_base_url
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from scrapy.settings import BaseSettings
 from jobcrawl.errors import OutOfBudget
 from jobcrawl.replies import Refused
 from jobcrawl.run.halt import Halt, Lane
+from jobcrawl.run.manners import Manners
 from jobcrawl.run.numbers import number
-from jobcrawl.run.plan import Manners
 from jobcrawl.state import traffic
 from jobcrawl.state.connect import open_state
 from jobcrawl.state.shared import Document, T

@@ -12,10 +12,10 @@ from pydantic import (
 
 from jobcrawl import clock
 from jobcrawl.errors import BadInput
-from jobcrawl.run.plan import Search
 from jobcrawl.search.choices import CHOICES, choice_named, spellings
 from jobcrawl.search.cities import NATIONWIDE, find_city
 from jobcrawl.search.given import YES_OR_NO, GivenArguments, plain, suggest
+from jobcrawl.search.identity import Search
 from jobcrawl.search.typed import split_list
 
 MAX_KEYWORD = 100

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, NonNegativeInt, field_validator
 
 from jobcrawl.errors import BadInput
-from jobcrawl.run.plan import Search
 from jobcrawl.search.given import GivenArguments
+from jobcrawl.search.identity import Search
 from jobcrawl.search.typed import split_list
 from jobcrawl.sites.addresses import absolute
 

@@ -13,9 +13,9 @@ from jobcrawl.errors import BadInput
 from jobcrawl.history.lookups import profiled
 from jobcrawl.items import RawPosting, Tally
 from jobcrawl.replies import json_of
-from jobcrawl.run.plan import Search
 from jobcrawl.search.cities import NATIONWIDE, City, find_city
 from jobcrawl.search.filters import Filter, asked_codes
+from jobcrawl.search.identity import Search
 from jobcrawl.search.planner import Step
 from jobcrawl.search.reading import Found, read_page
 from jobcrawl.search.rows import Listing, Row

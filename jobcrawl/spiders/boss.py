@@ -14,7 +14,7 @@ from jobcrawl.history.lookups import described
 from jobcrawl.history.together import SharedLookup
 from jobcrawl.items import CompanyProfile, RawPosting
 from jobcrawl.replies import Skip, json_of
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.search.cities import City
 from jobcrawl.search.filters import Filter, city_filter, industries
 from jobcrawl.search.reading import Found

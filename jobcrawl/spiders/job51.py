@@ -10,7 +10,7 @@ from scrapy.http import Response
 from jobcrawl.items import CompanyProfile, RawPosting
 from jobcrawl.normalize.requirements import parse_experience
 from jobcrawl.replies import MINUTE, Retry, Skip, json_of
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.search.cities import City
 from jobcrawl.search.filters import Filter, industries, province_filter
 from jobcrawl.search.rows import Listing, Row, dig, identifier, rows_of, text, texts

@@ -9,7 +9,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from jobcrawl.run.current import Run
-from jobcrawl.run.plan import Manners, Search
+from jobcrawl.run.manners import Manners
+from jobcrawl.search.identity import Search
 
 
 class ResumableSpider(Spider):

@@ -11,7 +11,8 @@ from scrapy.http import Response
 from jobcrawl.errors import JobcrawlError
 from jobcrawl.items import Page, RawPosting, Tally
 from jobcrawl.replies import Refused, RequestFailed, Retry
-from jobcrawl.run.plan import Manners, Search
+from jobcrawl.run.manners import Manners
+from jobcrawl.search.identity import Search
 from jobcrawl.settings import DOWNLOADER_MIDDLEWARES_BASE
 from jobcrawl.sites.addresses import REDIRECTS, Hosts, redirect_target
 from jobcrawl.spiders.resumable import ResumableSpider

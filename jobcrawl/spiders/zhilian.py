@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from jobcrawl.items import CompanyProfile, RawPosting
 from jobcrawl.replies import Skip, json_of
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.search.cities import City
 from jobcrawl.search.filters import Filter, city_filter, industries
 from jobcrawl.search.rows import Listing, Row, dig, identifier, rows_of, text, texts

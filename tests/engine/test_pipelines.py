@@ -6,6 +6,7 @@ from jobcrawl.items import Posting
 from jobcrawl.sandbox.market import Market
 from jobcrawl.sandbox.server import Sandbox
 from jobcrawl.sandbox.wording import PERSONAL
+from tests.support.captures import Captures
 from tests.support.stored import job_ids, listed, outcomes, query
 
 SEARCH = {"keyword": "python", "city": "上海"}
@@ -77,3 +78,22 @@ def test_an_unwritable_feed_or_a_repeated_argument_is_refused_before_any_request
     assert "Cannot write the feed" in shell.crawl("51job", "-O", tmp_path / "folder.jsonl", **SEARCH).stderr
     assert "keyword is given twice" in shell.crawl("51job", "-a", "keyword=java", **SEARCH).stderr
     assert board.log == []
+
+
+def test_odd_or_missing_pay_costs_no_row(shell):
+    pay = {6: None, 7: "2万以上"}
+    rows = [
+        {"jobId": str(100 + n), "jobName": "python", "provideSalaryString": pay.get(n, "1-2万")}
+        for n in range(20)
+    ]
+    with Captures({"status": "1", "resultbody": {"job": {"items": rows, "totalCount": 20}}}) as board:
+        assert shell.crawl("51job", keyword="python", JOBCRAWL_BASE_URL=board.url).returncode == 0
+    stored = [
+        tuple(row.values()) for row in query(shell, "SELECT salary_min, salary_max FROM jobs ORDER BY job_id")
+    ]
+    assert stored == [(10_000, 20_000)] * 6 + [(None, None), (20_000, None)] + [(10_000, 20_000)] * 12
+
+
+def test_scrapys_fetch_is_refused_in_words(shell, board):
+    result = shell.run("fetch", board.url)
+    assert (result.returncode, "its own spiders" in result.stderr, board.log) == (2, True, [])

@@ -12,8 +12,8 @@ import pytest
 from jobcrawl.errors import BadInput
 from jobcrawl.replies import Refused
 from jobcrawl.run.gate import Gate
+from jobcrawl.run.manners import Manners
 from jobcrawl.run.numbers import check_numbers
-from jobcrawl.run.plan import Manners
 from jobcrawl.run.status import gather
 from tests.support import kills
 from tests.support.servers import wait_until

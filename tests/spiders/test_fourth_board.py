@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from scrapy import Request
 
 from jobcrawl.items import RawPosting
-from jobcrawl.run.plan import Manners
+from jobcrawl.run.manners import Manners
 from jobcrawl.search.filters import Filter
 from jobcrawl.search.rows import Listing, identifier, rows_of, text
 from jobcrawl.spiders.base import BoardSpider

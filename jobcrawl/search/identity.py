@@ -1,4 +1,4 @@
-"""What a spider tells the engine: what is asked for, and how the other side is to be treated."""
+"""A search as the engine knows it, and what makes two the same."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -6,8 +6,6 @@ from hashlib import sha256
 from typing import Literal
 
 import orjson
-
-from jobcrawl.signing import Signer, unsigned
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,17 +34,3 @@ class Search:
 
 def _digest(board: str, arguments: dict[str, str]) -> str:
     return sha256(orjson.dumps([board, arguments], option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Manners:
-    delay: tuple[float, float]  # seconds between requests, drawn from this range
-    daily_budget: int = 0
-    notice: str = ""  # what the operator must agree to first
-    signer: Signer = unsigned
-    transport: Literal["http", "browser"] = "http"
-    browser_page: str = ""  # the page from whose tab the browser sends requests
-    sign_in_page: str = ""  # set where results need a sign-in
-    sign_in_cookie: str = ""  # the cookie that signing in sets
-    cookie_headers: dict[str, str] = field(default_factory=dict)  # header: the cookie the page copies into it
-    is_board: bool = True  # False: JOBCRAWL_BASE_URL does not apply, and each host has its own pace
