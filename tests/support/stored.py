@@ -16,7 +16,9 @@ def job_ids(shell):
 
 
 def outcomes(shell):
-    return [row["outcome"] for row in query(shell, "SELECT outcome FROM runs ORDER BY started_at")]
+    # The view has whole seconds, and two crawls can start within one.
+    in_order = "SELECT outcome FROM run_log FINAL ORDER BY started_at_ns"
+    return [row["outcome"] for row in query(shell, in_order)]
 
 
 def listed(sandbox, board):
