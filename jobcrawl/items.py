@@ -153,9 +153,13 @@ class RunRecord:
     counts: dict[str, int] = field(default_factory=dict)  # the sum of its tallies
 
 
+def spelt_out(arguments: dict[str, str]) -> str:
+    return " ".join(f"{name}={value}" for name, value in arguments.items())
+
+
 def asked(record: RunRecord) -> str:
     """The run's search, as it would be typed."""
-    return " ".join([record.board, *(f"{name}={value}" for name, value in record.arguments.items())])
+    return f"{record.board} {spelt_out(record.arguments)}"
 
 
 @dataclass(slots=True, kw_only=True)

@@ -11,7 +11,7 @@ from scrapy.utils.asyncio import AsyncioLoopingCall
 
 from jobcrawl.alerts.send import PATIENCE, Alert, check_channels, in_background, send
 from jobcrawl.errors import BadInput
-from jobcrawl.items import WENT_WRONG
+from jobcrawl.items import WENT_WRONG, spelt_out
 from jobcrawl.run.current import RunComponent
 from jobcrawl.run.signals import run_opened
 
@@ -26,7 +26,7 @@ class Alerts(RunComponent):
             raise NotConfigured
         super().__init__(crawler)
         self.search_id = self.run.search.search_id(self.run.board)
-        arguments = " ".join(f"{name}={value}" for name, value in self.run.search.arguments.items())
+        arguments = spelt_out(self.run.search.arguments)
         self.title = f"{self.run.board} ({arguments[:100]})"
         self.position: object = None
         self.moved_at = time.monotonic()

@@ -6,13 +6,14 @@ from jobcrawl.normalize.requirements import is_agency, parse_education, parse_em
 from jobcrawl.normalize.salary import parse_salary
 from jobcrawl.normalize.text import clean_line, clean_text
 from jobcrawl.normalize.times import parse_time
+from jobcrawl.search.rows import text
 
 
 def clean(raw: RawPosting) -> Sighting:
-    title, company = clean_line(_text(raw.title)), clean_line(_text(raw.company))
-    salary_text, experience = clean_line(_text(raw.salary)), _text(raw.experience)
+    title, company = clean_line(text(raw.title)), clean_line(text(raw.company))
+    salary_text, experience = clean_line(text(raw.salary)), text(raw.experience)
     salary = parse_salary(salary_text)
-    city, district = parse_place(clean_line(_text(raw.place)))
+    city, district = parse_place(clean_line(text(raw.place)))
     experience_min, experience_max = parse_experience(experience)
     return Sighting(
         board=raw.board,
@@ -33,17 +34,17 @@ def clean(raw: RawPosting) -> Sighting:
         monthly_max=salary.monthly_max,
         experience_min=experience_min,
         experience_max=experience_max,
-        education=parse_education(_text(raw.education)),
-        employment=parse_employment(_text(raw.employment), title, experience),
+        education=parse_education(text(raw.education)),
+        employment=parse_employment(text(raw.employment), title, experience),
         is_agency=bool(raw.is_agency) or is_agency(title, company),
         is_ad=bool(raw.is_ad),
         skills=_tags(raw.skills),
         benefits=_tags(raw.benefits),
-        description=clean_text(_text(raw.description)),
-        refreshed_at=parse_time(_text(raw.refreshed)),
-        company_size=clean_line(_text(raw.company_size)),
-        company_industry=clean_line(_text(raw.company_industry)),
-        company_stage=clean_line(_text(raw.company_stage)),
+        description=clean_text(text(raw.description)),
+        refreshed_at=parse_time(text(raw.refreshed)),
+        company_size=clean_line(text(raw.company_size)),
+        company_industry=clean_line(text(raw.company_industry)),
+        company_stage=clean_line(text(raw.company_stage)),
         keyword=_printable(raw.keyword),
         is_closed=bool(raw.is_closed),
         digest=raw.digest,
@@ -52,19 +53,12 @@ def clean(raw: RawPosting) -> Sighting:
     )
 
 
-def _text(value: object) -> str:
-    """A board may send a number, a null or an object where it used to send text."""
-    if isinstance(value, str):
-        return value
-    return str(value) if type(value) in (int, float) else ""
-
-
 def _printable(value: object) -> str:
     """For ids and addresses, whose digits must not be taken for a phone number."""
-    text = _text(value)
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    written = text(value)
+    return written if written.isprintable() else "".join(filter(str.isprintable, written))
 
 
 def _tags(values: object) -> list[str]:
     tags = values if isinstance(values, list | tuple) else [values]
-    return list(dict.fromkeys(filter(None, map(clean_line, map(_text, tags)))))
+    return list(dict.fromkeys(filter(None, map(clean_line, map(text, tags)))))

@@ -25,10 +25,10 @@ class FeedPipeline(RunComponent):
 
     def process_item(self, item: Any) -> dict[str, Any]:
         if not isinstance(item, Sighting) or item.job_id in self.given:
-            raise DropItem("stored, but not for the feed", log_level="DEBUG")
+            raise DropItem("stored, but not for the feed")
         if item.detail_follows and not item.is_detail:
             self.awaiting_detail[item.job_id] = item
-            raise DropItem("stored; the feed gets it with its detail", log_level="DEBUG")
+            raise DropItem("stored; the feed gets it with its detail")
         self.awaiting_detail.pop(item.job_id, None)
         self.given.add(item.job_id)
         return _fields(item)

@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 from jobcrawl import clock
 from jobcrawl.checkpoint.connect import unfinished_runs
 from jobcrawl.checkpoint.contract import Unfinished
+from jobcrawl.items import spelt_out
 from jobcrawl.redact import redact
 from jobcrawl.state import traffic
 from jobcrawl.state.connect import open_state
@@ -72,7 +73,7 @@ def in_words(status: dict[str, Any]) -> str:
 
 
 def _run_in_words(run: Document) -> list[str]:
-    asked = " ".join(f"{name}={value}" for name, value in run["arguments"].items())
+    asked = spelt_out(run["arguments"])
     figures = f"{run['postings']:,} postings, " if run["finished_at"] else ""
     lines = [
         f"  {_local(run['started_at'])}  {run['board']:<8} {run['outcome']:<13} {asked}"

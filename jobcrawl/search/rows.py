@@ -39,6 +39,7 @@ def dig(value: Any, *keys: str) -> Any:
 
 
 def text(value: Any) -> str:
+    """A board may send a number, a null or an object where it used to send text."""
     return value if isinstance(value, str) else str(value) if type(value) in (int, float) else ""
 
 
