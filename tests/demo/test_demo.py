@@ -36,8 +36,8 @@ def test_the_demo_ends_with_a_report_and_touches_nothing_of_the_users(shell, tmp
 
     folder = tmp_path / "jobcrawl-demo"
     shell.env["JOBCRAWL_HOME"] = str(folder / "home")
-    runs = stored.query(shell, "SELECT board, outcome, started_at FROM runs ORDER BY started_at")
-    assert [run["outcome"] for run in runs] == ["complete"] * 5 + ["refused"] + ["complete"] * 3
+    runs = stored.query(shell, "SELECT started_at FROM runs ORDER BY started_at")
+    assert stored.outcomes(shell) == ["complete"] * 5 + ["refused"] + ["complete"] * 3
     assert (runs[-1]["started_at"] - runs[0]["started_at"]).days == 14
     [jobs] = stored.query(shell, "SELECT count() AS n, uniqExact(city) AS cities FROM jobs")
     assert jobs["cities"] >= 10
